@@ -1,0 +1,76 @@
+"""The record: one position's readings on the 10 min grid, in SI units.
+
+Glossary, used for arguments, columns and JSON alike:
+
+t_in, t_out  indoor and outdoor temperature, °C
+delta_t      t_in − t_out, K
+q            heat flux, W/m², positive out of the room
+u            thermal transmittance, air to air, W/(m²·K)
+r            ΣΔT/Σq as measured, m²·K/W
+"""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+Floats = npt.NDArray[np.floating]
+Mask = npt.NDArray[np.bool_]
+Temperatures = Literal["air", "surface"]
+
+STEP_S = 600
+STEP = pd.Timedelta(seconds=STEP_S)
+STEPS_PER_HOUR = 3600 // STEP_S
+STEPS_PER_DAY = 24 * STEPS_PER_HOUR
+# The TCN paper's heuristic: below this mean gradient a ratio of sums is too unstable to be a U-value.
+MIN_GRADIENT_K = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """Means over consecutive steps from `start`, NaN where there is no reading."""
+
+    start: pd.Timestamp
+    t_in: Floats
+    t_out: Floats
+    q: Floats
+    temperatures: Temperatures = "air"
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.q)
+
+    def __getitem__(self, steps: slice) -> Self:
+        first = steps.indices(len(self))[0]
+        return replace(self, start=self.time_at(first), t_in=self.t_in[steps], t_out=self.t_out[steps], q=self.q[steps])
+
+    @property
+    def delta_t(self) -> Floats:
+        return self.t_in - self.t_out
+
+    @property
+    def measured(self) -> Mask:
+        """The steps that hold a flux and both temperatures: the only ones that enter a sum."""
+        return np.isfinite(self.q) & np.isfinite(self.delta_t)
+
+    @property
+    def times(self) -> pd.DatetimeIndex:
+        """The start of each step."""
+        return pd.date_range(self.start, periods=len(self), freq=STEP)
+
+    def time_at(self, step: int) -> pd.Timestamp:
+        return self.start + step * STEP
+
+    def with_flux_only(self, keep: Mask) -> Self:
+        return replace(self, q=np.where(keep, self.q, np.nan))
+
+    def without_flux(self) -> Self:
+        return replace(self, q=np.full(len(self), np.nan))
+
+
+def bridged(values: Floats) -> Floats:
+    """Straight lines across the gaps, for filters that need every step. Callers blank the gaps again."""
+    known = np.flatnonzero(np.isfinite(values))
+    return np.interp(np.arange(len(values)), known, values[known])
