@@ -9,6 +9,7 @@ u            thermal transmittance, air to air, W/(m²·K)
 r            ΣΔT/Σq as measured, m²·K/W
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -26,6 +27,18 @@ STEPS_PER_HOUR = 3600 // STEP_S
 STEPS_PER_DAY = 24 * STEPS_PER_HOUR
 # The TCN paper's heuristic: below this mean gradient a ratio of sums is too unstable to be a U-value.
 MIN_GRADIENT_K = 3.0
+
+
+@dataclass(frozen=True)
+class Span:
+    """From `start` up to, and not including, `end`."""
+
+    start: pd.Timestamp
+    end: pd.Timestamp
+
+    @property
+    def hours(self) -> float:
+        return (self.end - self.start) / pd.Timedelta(hours=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +76,17 @@ class Record:
     def time_at(self, step: int) -> pd.Timestamp:
         return self.start + step * STEP
 
+    def span(self, first: int, stop: int) -> Span:
+        return Span(self.time_at(first), self.time_at(stop))
+
+    def within(self, spans: Iterable[Span]) -> Mask:
+        """The steps that overlap any of the spans."""
+        inside = np.zeros(len(self), dtype=bool)
+        for span in spans:
+            first, stop = (span.start - self.start) // STEP, -((self.start - span.end) // STEP)
+            inside[max(first, 0) : max(stop, 0)] = True
+        return inside
+
     def with_flux_only(self, keep: Mask) -> Self:
         return replace(self, q=np.where(keep, self.q, np.nan))
 
@@ -74,3 +98,9 @@ def bridged(values: Floats) -> Floats:
     """Straight lines across the gaps, for filters that need every step. Callers blank the gaps again."""
     known = np.flatnonzero(np.isfinite(values))
     return np.interp(np.arange(len(values)), known, values[known])
+
+
+def runs(mask: Mask) -> list[tuple[int, int]]:
+    """The first step and the stop of each unbroken run of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

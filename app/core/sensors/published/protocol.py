@@ -52,7 +52,9 @@ class Trainer:
         self._parameters = list(network.parameters())
         self.weights = nn.utils.parameters_to_vector(self._parameters).detach()
         nn.utils.vector_to_parameters(self.weights, self._parameters)
-        self.optimiser = torch.optim.AdamW([self.weights], protocol.learning_rate, weight_decay=WEIGHT_DECAY, fused=True)
+        self.optimiser = torch.optim.AdamW(
+            [self.weights], protocol.learning_rate, weight_decay=WEIGHT_DECAY, fused=True
+        )
 
     def epoch(self, windows: Windows) -> None:
         self.network.train()

@@ -1,0 +1,52 @@
+"""The `fluxhop` command. Each sub-command is a module with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import importlib
+import logging
+import sys
+from collections.abc import Sequence
+from logging.handlers import RotatingFileHandler
+
+from app.core.errors import InputError
+from app.core.paths import USER
+
+COMMANDS = {
+    "analyse": "give the verdict and the U-value for logger files",
+    "inspect": "show what is read from a logger file",
+    "simulate": "write simulated records",
+    "pretrain": "pretrain a model on simulated records",
+}
+OVERVIEW = "commands (each has its own --help):\n" + "\n".join(f"  {name:10}{job}" for name, job in COMMANDS.items())
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        parser = argparse.ArgumentParser(f"fluxhop {name}", description=COMMANDS[name])
+    else:
+        name = "window"
+        parser = argparse.ArgumentParser(
+            "fluxhop",
+            description="In-situ U-values (ISO 9869-1). Without a command, opens the window.",
+            epilog=OVERVIEW,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+    # Only the chosen command is imported: pandas, torch and Qt each take a noticeable time.
+    command = importlib.import_module(f"app.cli.{name}")
+    command.add_arguments(parser)
+    args = parser.parse_args(words)
+    try:
+        log = USER.user_log_path / "fluxhop.log"
+        handler = RotatingFileHandler(log, maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True)
+        logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s %(levelname)s %(message)s")
+        command.run(args)
+    except InputError as error:
+        print(f"fluxhop: {error}", file=sys.stderr)
+        return 2
+    except OSError as error:
+        print(f"fluxhop: {error.filename or 'file'}: {error.strerror or error}. Check the path.", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
