@@ -2,17 +2,19 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import safetensors.torch
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from app.core import paths
 from app.core.errors import InputError
 
 MANIFEST = "manifest.json"
+Network = TypeVar("Network", bound=nn.Module)
 
 
 def manifest(folder: Path = paths.MODELS) -> dict[str, dict[str, Any]]:
@@ -29,6 +31,14 @@ def load_weights(name: str, folder: Path = paths.MODELS) -> tuple[dict[str, Tens
     if hashlib.sha256(content).hexdigest() != entry["sha256"]:
         raise InputError(f"{path}: the weights do not match their manifest. Install fluxhop again.")
     return safetensors.torch.load(content), entry
+
+
+def with_weights(build: Callable[[], Network], weights: dict[str, Tensor]) -> Network:
+    """A network ready to predict. Building it draws no random numbers, so a running calibration is not disturbed."""
+    with torch.device("meta"):
+        network = build()
+    network.load_state_dict(weights, assign=True)
+    return network.eval()
 
 
 def save_weights(name: str, tensors: dict[str, Tensor], entry: dict[str, Any], folder: Path) -> Path:
