@@ -51,6 +51,7 @@ class Record:
     q: Floats
     temperatures: Temperatures = "air"
     notes: tuple[str, ...] = ()
+    clock_events: tuple[tuple[Span, str], ...] = ()  # clock jumps and conflicting readings, to mark on plots
 
     def __len__(self) -> int:
         return len(self.q)
