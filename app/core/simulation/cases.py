@@ -1,0 +1,102 @@
+"""Simulated measurements on layered elements of known U."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from app.core.record import STEP_S, STEPS_PER_DAY, STEPS_PER_HOUR, Floats, Record, Temperatures
+from app.core.simulation.conduction import Conduction, slice_layers
+from app.core.simulation.elements import draw_element
+from app.core.simulation.instruments import read_plate, read_probe
+from app.core.simulation.rooms import Room, draw_room
+from app.core.simulation.signals import lagged, log_uniform, wander
+from app.core.simulation.weather import Weather, draw_weather
+from app.core.standards.layers import RSE, RSI, Layer
+
+HOUR = STEPS_PER_HOUR
+RUN_IN_DAYS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    record: Record
+    kind: str
+    layers: tuple[Layer, ...]
+    u: float  # air to air, with the films that this element has
+    steady_ratio: float  # q/ΔT under a held ΔT: `u` for air temperatures, the conductance for surface ones
+
+
+def simulate_case(
+    seed: int, days: float, kind: str | None = None, perfect_sensors: bool = False, temperatures: Temperatures = "air"
+) -> Case:
+    """With `perfect_sensors`, the probes read exactly the temperatures that drive the element."""
+    rng = np.random.default_rng(seed)
+    kind, layers = draw_element(rng, kind)
+    start_hour, run_in = int(rng.integers(8, 19)), RUN_IN_DAYS * STEPS_PER_DAY
+    hours = start_hour + np.arange(-run_in, round(days * STEPS_PER_DAY)) / HOUR
+    weather = draw_weather(rng, hours)
+    room = draw_room(rng, weather)
+    rsi, rse = RSI * np.exp(rng.normal(0.08, 0.22)), RSE * np.exp(rng.normal(0.2, 0.35))
+    chain = slice_layers(layers, rsi, rse)
+    conduction = Conduction(chain, STEP_S, len(hours))
+
+    inside, outside = _room_side(rng, room), _far_side(rng, weather, kind, rse)
+    q, q_outer = conduction.fluxes(inside, outside)
+    if not perfect_sensors:
+        draught = _draught(rng, room, q)
+        steady_inside, steady_outside = inside, outside
+        for _ in range(2):
+            # A film that conducts more acts as a larger temperature difference across the usual film.
+            inside, outside = steady_inside + draught * q * rsi, steady_outside - weather.wind * q_outer * rse
+            q, q_outer = conduction.fluxes(inside, outside)
+
+    t_si, t_se = inside - q * rsi, outside + q_outer * rse
+    t_in, t_out = (t_si, t_se) if temperatures == "surface" else (inside, outside)
+    if not perfect_sensors:
+        if temperatures == "air":
+            t_in, t_out = _indoor_probe(rng, room, t_si), _outdoor_probe(rng, weather, t_se)
+        grade = rng.random()
+        t_in, t_out = read_probe(rng, t_in, grade), read_probe(rng, t_out, grade)
+        q = read_plate(rng, q, np.abs(room.power))
+
+    start = pd.Timestamp(2026, 1, 12, start_hour)
+    record = Record(start, t_in[run_in:], t_out[run_in:], q[run_in:], temperatures, ("Simulated data.",))
+    steady_ratio = chain.u if temperatures == "air" else 1 / sum(layer.resistance for layer in layers)
+    return Case(record, kind, layers, chain.u, steady_ratio)
+
+
+def _room_side(rng: np.random.Generator, room: Room) -> Floats:
+    length = len(room.air)
+    unseen = log_uniform(rng, 0.003, 0.12) * wander(rng, length, log_uniform(rng, 0.5, 6) * HOUR)
+    unseen += log_uniform(rng, 0.003, 0.15) * wander(rng, length, log_uniform(rng, 10, 100) * HOUR)
+    return room.air + rng.uniform(0.15, 0.7) * (room.radiant - room.air) + unseen
+
+
+def _far_side(rng: np.random.Generator, weather: Weather, kind: str, rse: float) -> Floats:
+    """The sol-air temperature. Most surveyors pick a shaded face, and glazing is measured only in shade."""
+    sunny = kind != "glazing" and rng.random() < (0.7 if kind == "roof" else 0.4)
+    absorbed = rng.uniform(50, 350) if sunny else rng.uniform(0, 50)
+    to_the_sky = rng.uniform(0, 60 if kind == "roof" else 25)
+    return weather.air + min(rse, 0.06) * (absorbed * weather.sun_on_a_face(rng) - to_the_sky * weather.clear)
+
+
+def _draught(rng: np.random.Generator, room: Room, q: Floats) -> Floats:
+    """The inner film's departure from its mean conductance, as a share."""
+    buoyancy = (np.abs(q) + 1) ** 0.3
+    change = rng.uniform(0, 0.5) * (buoyancy / buoyancy.mean() - 1)
+    change += rng.uniform(0, 0.7) ** 2 * (np.abs(room.power) - np.abs(room.power).mean())
+    change += log_uniform(rng, 0.01, 0.12) * wander(rng, len(q), log_uniform(rng, 1, 30) * HOUR)
+    return np.clip(change, -0.5, 0.5)
+
+
+def _indoor_probe(rng: np.random.Generator, room: Room, t_si: Floats) -> Floats:
+    """It sees some of the radiant field and of the wall's boundary layer, and may hang in warmer or colder air."""
+    reading = room.air + rng.uniform(0, 0.6) * (room.radiant - room.air)
+    reading += rng.uniform(0, 0.7) ** 2 * (t_si - reading) * (rng.random() < 0.4)
+    return reading + rng.normal(0, log_uniform(rng, 0.03, 0.6)) * lagged(room.power, rng.uniform(0.5, 4))
+
+
+def _outdoor_probe(rng: np.random.Generator, weather: Weather, t_se: Floats) -> Floats:
+    reading = weather.air + rng.uniform(0, 0.7) ** 2 * (t_se - weather.air)
+    return reading + log_uniform(rng, 0.1, 7) * (rng.random() < 0.6) * weather.sun_on_a_face(rng)
