@@ -1,0 +1,61 @@
+"""The average method for light elements, whose daytime flux follows the sun: nights only."""
+
+import numpy as np
+
+from app.core.checks import Check
+from app.core.record import Record
+from app.core.standards.element import Element
+from app.core.standards.results import Detail, MethodResult, daily_scatter, within_tolerance
+from app.core.standards.sums import Steps, ratio_over, steep_enough, why_no_ratio
+
+NIGHTS_IN_A_ROW = 3
+MEASURED_SHARE = 0.9  # of a night, for it to count
+NO_NIGHTS_KNOWN = "A light element is judged by night. Give the night hours or the site's position."
+
+
+def night_method(record: Record, element: Element) -> MethodResult:
+    nights = element.nights(record)
+    usable = _usable(record, nights or [])
+    ratios = {number: ratio_over(record, steps) for number, steps in usable.items()}
+    why_not = NO_NIGHTS_KNOWN if nights is None else "It needs three usable nights in a row."
+    checks = (
+        Check.of("nights", "Usable nights", len(usable), NIGHTS_IN_A_ROW, "nights", at_least=True),
+        within_tolerance("three_nights", "Three nights in a row agree", _closest_three(ratios), why_not),
+    )
+    if not usable:
+        return MethodResult("night", checks=checks, reason=_why_none(record, element))
+    steps = np.concatenate(list(usable.values()))
+    details = [
+        Detail(f"Night from {record.time_at(int(usable[number][0])):%Y-%m-%d %H:%M}", u, "u")
+        for number, ratio in ratios.items()
+        if (u := element.u_from_ratio(ratio, record.temperatures))
+    ]
+    scatter = daily_scatter(record, steps, parts=len(usable))
+    return MethodResult.of("night", record, element, steps, ratio_over(record, steps), scatter, checks, details)
+
+
+def _usable(record: Record, nights: list[tuple[int, int]]) -> dict[int, Steps]:
+    """The measured steps of each night that is nearly whole and cold enough, by the night's number."""
+    measured, delta_t = np.flatnonzero(record.measured), record.delta_t
+    usable = {}
+    for number, (first, stop) in enumerate(nights):
+        steps = measured[slice(*np.searchsorted(measured, [first, stop]))]
+        if len(steps) >= MEASURED_SHARE * (stop - first) and steep_enough(delta_t[steps].mean()):
+            usable[number] = steps
+    return usable
+
+
+def _closest_three(ratios: dict[int, float]) -> float | None:
+    """The standard stops at the first three that agree, so any three in a row will do."""
+    rows = [1 / np.array([ratios.get(first + n, np.nan) for n in range(NIGHTS_IN_A_ROW)]) for first in ratios]
+    spreads = [100 * float(np.abs(row / row.mean() - 1).max()) for row in rows if np.isfinite(row).all()]
+    return min(spreads, default=None)
+
+
+def _why_none(record: Record, element: Element) -> str:
+    if element.night is None and element.site is None:
+        return NO_NIGHTS_KNOWN
+    steps = np.flatnonzero(element.usable_steps(record))
+    if len(steps) and not steep_enough(record.delta_t[steps].mean()):
+        return why_no_ratio(record, steps)
+    return "No whole night with enough of a temperature difference has been measured yet."
