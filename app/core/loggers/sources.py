@@ -71,7 +71,7 @@ class Question(InputError):
 
 def option_for(choice: str) -> str:
     """The command-line option that sets a field of Choices."""
-    return "--" + choice.replace("_", "-")
+    return "--restart" if choice == "restarts" else "--" + choice.replace("_", "-")
 
 
 def refuse_oversize(name: str, size: int) -> None:
@@ -82,7 +82,7 @@ def refuse_oversize(name: str, size: int) -> None:
         )
 
 
-def load_source(path: Path | str, choices: Choices = Choices()) -> Source:  # noqa: B008 (frozen)
+def load_source(path: Path | str, choices: Choices = Choices()) -> Source:
     path = Path(path)
     try:
         if path.is_dir():
