@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 Status = Literal["passed", "failed", "not_assessable"]
 
@@ -36,3 +36,6 @@ class Check:
     @property
     def passed(self) -> bool:
         return self.status == "passed"
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("name", "value", "limit", "unit", "status", "reason")}

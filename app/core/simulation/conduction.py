@@ -43,12 +43,14 @@ class Conduction:
         )
         inner, outer = modes[0] * conductances[0] / root[0], modes[-1] * conductances[-1] / root[-1]
         decay = rates * step_s
-        # What is left in each mode, step by step, after a ramp of 1 K over one step.
-        left = np.exp(-np.minimum(np.outer(decay, np.arange(steps)), 50)) * (-np.expm1(-decay) / decay / rates)[:, None]
+        # What each mode holds after a ramp of 1 K over one step; it then decays by exp(−decay) a step.
+        held = np.stack([inner * inner, inner * outer, outer * outer]) * -np.expm1(-decay) / decay / rates
+        # Step n = side·i + j, so two small tables of exponentials give them all.
+        side = np.arange(int(np.sqrt(steps)) + 1)
+        coarse, fine = (np.exp(-np.minimum(np.outer(decay, ages), 50)) for ages in (len(side) * side, side))
+        responses = ((held[:, None] * coarse.T) @ fine).reshape(3, -1)[:, :steps]
         self._u, self._steps, self._size = chain.u, steps, fft.next_fast_len(2 * steps, real=True)
-        self._inner, self._across, self._outer = fft.rfft(
-            np.stack([inner * inner, inner * outer, outer * outer]) @ left, self._size
-        )
+        self._inner, self._across, self._outer = fft.rfft(responses, self._size)
 
     def fluxes(self, t_in: Floats, t_out: Floats) -> tuple[Floats, Floats]:
         """Outward flux at the room's face and at the outer face."""

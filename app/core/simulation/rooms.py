@@ -1,5 +1,6 @@
 """The room: its heating, its occupants, and the radiant temperature that an air probe misses."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,7 +72,7 @@ def _heat(
     rng: np.random.Generator, outside: Floats, gains: Floats, target: Floats, control: str
 ) -> tuple[Floats, Floats, Floats]:
     """Two nodes: the air rides above the room's mass by what the heater and the gains put in."""
-    emitter, mixing = 1 - np.exp(-1 / log_uniform(rng, 0.5, 9)), 1 - np.exp(-1 / log_uniform(rng, 0.5, 5))
+    emitter, mixing = (-math.expm1(-1 / log_uniform(rng, *steps)) for steps in ((1, 9), (0.5, 5)))
     charging = 1 / (log_uniform(rng, 3, 30) * HOUR)
     losing = charging * log_uniform(rng, 0.02, 0.25)
     neighbours = charging * log_uniform(rng, 0.02, 0.6)
@@ -79,29 +80,28 @@ def _heat(
     if control == "shared":
         # No heater of its own: the room floats with the building round it.
         neighbours, losing = charging * rng.uniform(0.3, 1), losing * rng.uniform(0, 0.4)
-    load = losing / charging * abs(target.max() - outside.mean())
+    load = losing / charging * abs(float(target.max() - outside.mean()))
     lift = 0.0 if control in ("none", "shared") else (load + 1) * rng.uniform(1.1, 3)
     lowest = -1.0 if outside.mean() > 22 else 0.0
     band = log_uniform(rng, 0.1, 2.5)
-    on_off, exact = (style := rng.random()) < 0.35, style > 0.85
+    on_off, exact = (style := rng.random()) < 0.25, style > 0.85
 
     mass = air = float(target[0])
     rise = power = demand = 0.0
-    steps = []
+    steps: list[float] = []
     for t_out, gain, wanted, beside in zip(*(a.tolist() for a in (outside, gains, target, next_door)), strict=True):
         short = wanted - air
         if exact and lift:
             # A fan heater under tight control supplies just what holds the set point.
-            power = min(max((rise + (wanted - mass - rise) / mixing - gain) / lift, lowest), 1.0)
-        else:
-            if not on_off:
-                demand = min(max(0.3 + short / (band + 0.1 * lift), lowest), 1.0)
-            elif abs(short) > band / 4:
-                demand = 1.0 if short > 0 else lowest
-            power += emitter * (demand - power)
+            demand, emitter = (rise + (wanted - mass - rise) / mixing - gain) / lift, 1.0
+        elif not on_off:
+            demand = 0.3 + short / (band + 0.25 * lift)
+        elif abs(short) > band / 4:
+            demand = 1.0 if short > 0 else lowest
+        power += emitter * ((1.0 if demand > 1 else lowest if demand < lowest else demand) - power)
         rise += mixing * (lift * power + gain - rise)
         air = mass + rise
-        steps.append((air, mass, power))
+        steps += air, mass, power
         mass += charging * rise + losing * (t_out - mass) + neighbours * (beside - mass)
-    airs, masses, powers = np.array(steps).T
+    airs, masses, powers = np.array(steps).reshape(-1, 3).T
     return airs, masses, powers * (lift > 0)

@@ -1,0 +1,54 @@
+import argparse
+from pathlib import Path
+
+from app.cli import edits, element, reading
+from app.cli.terminal import print_json, terminal_progress
+from app.core.analysis import analyse
+from app.core.errors import InputError
+from app.core.loggers.merging import build_record
+from app.core.report import wording
+from app.core.report.result_json import as_json, trace_csv
+from app.core.sensors.catalogue import DEFAULT_MODEL, DEFAULT_SEED, MODELS
+from app.core.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    reading.add_arguments(parser)
+    parser.add_argument("--temperatures", choices=("air", "surface"), default="air", help="what the probes measured")
+    group = parser.add_argument_group("calibration")
+    group.add_argument("--hours", type=float, metavar="H", help="24 to 336 (default: the earliest window that will do)")
+    group.add_argument("--model", choices=MODELS, default=DEFAULT_MODEL, help="default: %(default)s")
+    group.add_argument("--seed", type=int, choices=(42, 43, 44), default=DEFAULT_SEED, help="for the published TCN")
+    element.add_arguments(parser)
+    edits.add_arguments(parser)
+    group = parser.add_argument_group("output")
+    group.add_argument("--json", action="store_true", help="print the result as JSON")
+    group.add_argument("--trace", type=Path, metavar="OUT.csv", help="write the measured and the virtual flux")
+
+
+def run(args: argparse.Namespace) -> None:
+    record = build_record(reading.sources_from(args), args.temperatures)
+    _check_output(args.trace, args.files)
+    settings = Settings(
+        hours=args.hours,
+        model=args.model,
+        seed=args.seed,
+        element=element.element_from(args),
+        edits=edits.edits_from(args, record),
+        best_window=args.best_window,
+    )
+    analysis = analyse(record, settings, terminal_progress())
+    if args.trace:
+        args.trace.write_text(trace_csv(analysis), encoding="utf-8")
+    if args.json:
+        print_json(as_json(analysis))
+    else:
+        print(wording.summary(analysis, args.units))
+
+
+def _check_output(path: Path | None, inputs: list[Path]) -> None:
+    """Before the work, which can take minutes."""
+    if path and not path.absolute().parent.is_dir():
+        raise InputError(f"{path}: there is no such folder. Make it, or choose another.")
+    if path and path.exists() and any(path.samefile(source) for source in inputs):
+        raise InputError(f"{path} is one of the logger files. Choose another name for the output.")

@@ -1,0 +1,172 @@
+"""The one pipeline: a record and the user's settings in, everything that is shown about a position out."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from app.core.calibration import Calibration, find_calibration, night_only
+from app.core.continuation import ModelRun, outside_calibrated_range, run_model
+from app.core.progress import SILENT, Progress
+from app.core.quality.faults import Fault
+from app.core.quality.screening import screen, screen_temperatures
+from app.core.record import STEPS_PER_HOUR, Floats, Mask, Record
+from app.core.sensors.catalogue import DEFAULT_MODEL, MODELS
+from app.core.sensors.interface import Estimate, State
+from app.core.sensors.store import Calibrated, CalibrationStore
+from app.core.settings import Settings
+from app.core.standards.assessment import IsoAssessment, assess
+from app.core.standards.average import running_u
+from app.core.standards.results import MethodResult
+from app.core.standards.uncertainty import Budget, combined_interval, sensor_budget
+from app.core.verdict import Verdict, position_verdict
+
+# Later flux overturns a `move` when, over at least a day, it lies outside the model's interval and this far off.
+CONTRADICTION_HOURS, CONTRADICTION_PERCENT = 24, 10.0
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The one U-value of a position."""
+
+    u: Estimate  # the 90 % interval covers the method or the model, and the sensors
+    method: str  # what it rests on, in words
+    model_assisted: bool
+    provisional: bool
+    model_u: Estimate | None = None  # the model's interval alone
+    sensors: Budget | None = None  # the sensors' errors alone
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    settings: Settings
+    as_read: Record
+    record: Record  # with the edits applied and the faulty steps blanked
+    faults: tuple[Fault, ...]
+    verdict: Verdict
+    headline: Headline | None
+    calibration: Calibration
+    iso: IsoAssessment  # on measured flux only
+    running_u: Floats  # likewise
+    runs: dict[str, ModelRun]  # by model; the default model is among them once there is a day of flux
+    outside_range: Mask  # virtual steps in weather that the calibration did not see
+    notes: tuple[str, ...]
+
+    @property
+    def run(self) -> ModelRun | None:
+        """Of the chosen model, if it has been calibrated."""
+        return self.runs.get(self.settings.model)
+
+
+def analyse(
+    record: Record,
+    settings: Settings | None = None,
+    progress: Progress = SILENT,
+    store: CalibrationStore | None = None,
+    train: Collection[str] = tuple(MODELS),
+) -> Analysis:
+    """Calibrations found in `store` are not made again. A slow model that is not there is trained only if named in
+    `train`, and meanwhile gives whole Analysis objects to `progress.on_preview`."""
+    settings, store = settings or Settings(), store or CalibrationStore()
+    element = settings.element
+    screened = screen(record, settings.edits, night_only(record, element))
+    temperatures = screen_temperatures(record.without_flux(), settings.edits)
+    iso = assess(screened.record, element, settings.best_window)
+    calibration = find_calibration(record, settings, store, progress)
+
+    def run(calibrated: Calibrated) -> ModelRun:
+        return run_model(calibrated, calibration, temperatures, screened.record, element)
+
+    runs = {}
+    if calibration.can_fit:
+        runs[DEFAULT_MODEL] = run(store.calibrate(DEFAULT_MODEL, calibration.record, settings.seed, SILENT))
+    contradiction = _contradiction(runs.get(DEFAULT_MODEL))
+    verdict = position_verdict(screened, iso, calibration.verdict, contradiction)
+    outside = outside_calibrated_range(temperatures, calibration)
+    analysis = Analysis(
+        settings,
+        record,
+        screened.record,
+        screened.faults,
+        verdict,
+        _headline(verdict, iso, calibration, None if contradiction else runs.get(DEFAULT_MODEL), settings),
+        calibration,
+        iso,
+        running_u(screened.record, element) if verdict.allows_u else np.full(len(record), np.nan),
+        runs,
+        outside,
+        _notes(screened.record, calibration, iso, runs.get(DEFAULT_MODEL), outside, contradiction),
+    )
+
+    def with_run(calibrated: Calibrated) -> Analysis:
+        return replace(analysis, runs=analysis.runs | {calibrated.model: run(calibrated)})
+
+    for name in dict.fromkeys((settings.model, *settings.overlays)):
+        if name in runs or not calibration.hours_in:
+            continue
+        if MODELS[name].slow and name not in train and not store.find(name, calibration.record, settings.seed):
+            continue
+
+        def preview(state: State, name: str = name) -> None:
+            if progress.on_preview:
+                progress.on_preview(with_run(Calibrated(name, "", state, 0.0)))
+
+        training = replace(progress, on_preview=preview if progress.on_preview else None)
+        analysis = with_run(store.calibrate(name, calibration.record, settings.seed, training))
+    return analysis
+
+
+def _contradiction(run: ModelRun | None) -> str:
+    if not (run and run.comparison and run.continuation and run.comparison.hours >= CONTRADICTION_HOURS):
+        return ""
+    error, u = run.comparison.u_error_percent, run.continuation.u
+    half_width = 100 * (u.high / u.value - 1) if u and u.high else 0
+    if error is None or abs(error) <= max(half_width, CONTRADICTION_PERCENT):
+        return ""
+    return (
+        f"The virtual flux is {abs(error):.0f} % {'above' if error > 0 else 'below'} the {run.comparison.hours:.0f} h "
+        "measured after the calibration, which is more than its interval allows."
+    )
+
+
+def _headline(
+    verdict: Verdict, iso: IsoAssessment, calibration: Calibration, run: ModelRun | None, settings: Settings
+) -> Headline | None:
+    if not verdict.allows_u:
+        return None
+    if iso.basis or not (run and run.u and run.u.low is not None and run.u.high is not None):
+        return _measured_headline(iso.basis or iso.average, iso)
+    seen = calibration.record
+    ratio = run.calibrated.state["steady_ratio"].item()
+    sensors = sensor_budget(seen, settings.element, np.flatnonzero(seen.measured), ratio)
+    u = Estimate(run.u.value, *combined_interval(run.u.value, run.u.low, run.u.high, sensors))
+    return Headline(u, MODELS[DEFAULT_MODEL].title, True, verdict.name == "wait", run.u, sensors)
+
+
+def _measured_headline(method: MethodResult, iso: IsoAssessment) -> Headline | None:
+    if method.u is None or method.uncertainty is None:
+        return None
+    u = Estimate(method.u, max(method.u - method.uncertainty, 0), method.u + method.uncertainty)
+    return Headline(u, method.title, False, not iso.passed, sensors=iso.sensor_budget)
+
+
+def _notes(
+    record: Record,
+    calibration: Calibration,
+    iso: IsoAssessment,
+    run: ModelRun | None,
+    outside: Mask,
+    contradiction: str,
+) -> tuple[str, ...]:
+    hours_outside = int(outside.sum()) / STEPS_PER_HOUR
+    notes = [
+        f"{record.temperatures.capitalize()} temperatures.",
+        *record.notes,
+        *(f"In the calibration: {note}" for note in calibration.record.notes if note not in record.notes),
+        *iso.notes,
+        iso.disagreement,
+        run.continuation.reason if run and run.continuation else "",
+        f"For {hours_outside:.1f} h the temperatures were outside the calibrated range." if hours_outside else "",
+        contradiction,
+    ]
+    return tuple(note for note in notes if note)
