@@ -1,0 +1,128 @@
+"""The window's colours, light and dark."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from app.core.verdict import VerdictName
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool
+    window: str
+    surface: str  # cards, lists, fields and plots
+    raised: str  # buttons and table headings
+    border: str
+    text: str
+    muted: str
+    disabled: str
+    accent: str
+    on_accent: str  # text on the accent or on a verdict's colour
+    # The verdicts. Each can be read as text on `surface`, and is always shown with its word.
+    fix: str
+    defer: str
+    wait: str
+    move: str
+    complete: str
+
+    def verdict(self, name: VerdictName) -> str:
+        return getattr(self, name)
+
+    def tint(self, colour: str, strength: float = 0.14) -> str:
+        """The surface with a little of `colour` mixed in."""
+        base, added = QColor(self.surface), QColor(colour)
+        pairs = ((base.red(), added.red()), (base.green(), added.green()), (base.blue(), added.blue()))
+        return "#" + "".join(f"{round(old + strength * (new - old)):02x}" for old, new in pairs)
+
+
+LIGHT = Theme(
+    dark=False,
+    window="#f3f4f6",
+    surface="#ffffff",
+    raised="#f9fafb",
+    border="#d3d7de",
+    text="#1b2028",
+    muted="#5b6472",
+    disabled="#9aa1ad",
+    accent="#0b63b6",
+    on_accent="#ffffff",
+    fix="#b3261e",
+    defer="#626a78",
+    wait="#946200",
+    move="#0b63b6",
+    complete="#00745a",
+)
+DARK = Theme(
+    dark=True,
+    window="#181b20",
+    surface="#21252c",
+    raised="#2b3039",
+    border="#3c434f",
+    text="#e6e9ee",
+    muted="#a0a8b5",
+    disabled="#6b7380",
+    accent="#62b0f5",
+    on_accent="#10141a",
+    fix="#ff8577",
+    defer="#a6aebb",
+    wait="#f0c24b",
+    move="#62b0f5",
+    complete="#4fd1a9",
+)
+
+
+def system_theme() -> Theme:
+    return DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+
+
+def apply_theme(app: QApplication, theme: Theme) -> None:
+    app.setStyle("Fusion")
+    app.setPalette(_palette(theme))
+    app.setStyleSheet(_style_sheet(theme))
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.raised), QColor(theme.window))
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+    for colour, roles in (
+        (theme.surface, (role.Base, role.ToolTipBase)),
+        (theme.raised, (role.AlternateBase,)),
+        (theme.border, (role.Mid,)),
+        (theme.text, texts),
+        (theme.muted, (role.PlaceholderText,)),
+        (theme.accent, (role.Highlight, role.Link, role.Accent)),
+        (theme.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.disabled))
+    return palette
+
+
+def _style_sheet(theme: Theme) -> str:
+    """A label's `role` property may be "title", "heading", "muted" or "error"."""
+    return f"""
+        QToolTip {{ color: {theme.text}; background: {theme.surface}; border: 1px solid {theme.border}; padding: 4px; }}
+        QLabel[role="title"] {{ font-size: 13pt; font-weight: 600; }}
+        QLabel[role="heading"] {{ font-weight: 600; }}
+        QLabel[role="muted"] {{ color: {theme.muted}; }}
+        QLabel[role="error"] {{ color: {theme.fix}; }}
+        QPushButton {{
+            background: {theme.raised}; border: 1px solid {theme.border}; border-radius: 4px; padding: 5px 14px;
+        }}
+        QPushButton:hover, QPushButton:focus {{ border-color: {theme.accent}; }}
+        QPushButton:pressed, QPushButton:checked {{ background: {theme.tint(theme.accent, 0.2)}; }}
+        QPushButton:default:enabled {{
+            background: {theme.accent}; border-color: {theme.accent}; color: {theme.on_accent};
+        }}
+        QPushButton:default:focus {{ border-color: {theme.text}; }}
+        QHeaderView::section {{
+            background: {theme.raised}; color: {theme.muted}; padding: 4px 6px;
+            border: none; border-bottom: 1px solid {theme.border};
+        }}
+    """
