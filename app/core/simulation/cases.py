@@ -41,7 +41,7 @@ def simulate_case(
     chain = slice_layers(layers, rsi, rse)
     conduction = Conduction(chain, STEP_S, len(hours))
 
-    inside, outside = _room_side(rng, room), _far_side(rng, weather, kind, rse)
+    inside, outside = _room_side(rng, room, weather), _far_side(rng, weather, kind, rse)
     q, q_outer = conduction.fluxes(inside, outside)
     if not perfect_sensors:
         draught = _draught(rng, room, q)
@@ -58,7 +58,7 @@ def simulate_case(
             t_in, t_out = _indoor_probe(rng, room, t_si), _outdoor_probe(rng, weather, t_se)
         grade = rng.random()
         t_in, t_out = read_probe(rng, t_in, grade), read_probe(rng, t_out, grade)
-        q = read_plate(rng, q, np.abs(room.power))
+        q = read_plate(rng, _disturbed(rng, q, weather, kind), np.abs(room.power))
 
     start = pd.Timestamp(2026, 1, 12, start_hour)
     record = Record(start, t_in[run_in:], t_out[run_in:], q[run_in:], temperatures, ("Simulated data.",))
@@ -66,17 +66,21 @@ def simulate_case(
     return Case(record, kind, layers, chain.u, steady_ratio)
 
 
-def _room_side(rng: np.random.Generator, room: Room) -> Floats:
+def _room_side(rng: np.random.Generator, room: Room, weather: Weather) -> Floats:
     length = len(room.air)
     unseen = log_uniform(rng, 0.003, 0.12) * wander(rng, length, log_uniform(rng, 0.5, 6) * HOUR)
     unseen += log_uniform(rng, 0.003, 0.15) * wander(rng, length, log_uniform(rng, 10, 100) * HOUR)
+    if rng.random() < 0.25:
+        # Sun through a window, or a radiator, in the wall's sight.
+        unseen += log_uniform(rng, 0.1, 2) * weather.sun_on_a_face(rng) * (rng.random() < 0.7)
+        unseen += log_uniform(rng, 0.05, 1) * (room.power - room.power.mean()) * (rng.random() < 0.5)
     return room.air + rng.uniform(0.15, 0.7) * (room.radiant - room.air) + unseen
 
 
 def _far_side(rng: np.random.Generator, weather: Weather, kind: str, rse: float) -> Floats:
     """The sol-air temperature. Most surveyors pick a shaded face, and glazing is measured only in shade."""
     sunny = kind != "glazing" and rng.random() < (0.7 if kind == "roof" else 0.4)
-    absorbed = rng.uniform(50, 350) if sunny else rng.uniform(0, 50)
+    absorbed = rng.uniform(50, 400) if sunny else rng.uniform(0, 50)
     to_the_sky = rng.uniform(0, 60 if kind == "roof" else 25)
     return weather.air + min(rse, 0.06) * (absorbed * weather.sun_on_a_face(rng) - to_the_sky * weather.clear)
 
@@ -90,13 +94,24 @@ def _draught(rng: np.random.Generator, room: Room, q: Floats) -> Floats:
     return np.clip(change, -0.5, 0.5)
 
 
+def _disturbed(rng: np.random.Generator, q: Floats, weather: Weather, kind: str) -> Floats:
+    """What conduction leaves out: moisture, wind in the insulation, and daylight on a plate fixed to glass."""
+    change = log_uniform(rng, 0.001, 0.03) * wander(rng, len(q), log_uniform(rng, 10, 100) * HOUR)
+    change += rng.uniform(0, 0.25) * (rng.random() < 0.15) * lagged(weather.wind, 2 * HOUR)
+    daylight = log_uniform(rng, 0.5, 40) * weather.sun_on_a_face(rng) if kind == "glazing" else 0
+    return q + change * lagged(q, 12 * HOUR) - daylight
+
+
 def _indoor_probe(rng: np.random.Generator, room: Room, t_si: Floats) -> Floats:
     """It sees some of the radiant field and of the wall's boundary layer, and may hang in warmer or colder air."""
     reading = room.air + rng.uniform(0, 0.6) * (room.radiant - room.air)
     reading += rng.uniform(0, 0.7) ** 2 * (t_si - reading) * (rng.random() < 0.4)
+    reading += rng.normal(0, log_uniform(rng, 0.03, 0.4))
     return reading + rng.normal(0, log_uniform(rng, 0.03, 0.6)) * lagged(room.power, rng.uniform(0.5, 4))
 
 
 def _outdoor_probe(rng: np.random.Generator, weather: Weather, t_se: Floats) -> Floats:
+    """It may hang against the wall, at a weather station some way off, or in the sun."""
     reading = weather.air + rng.uniform(0, 0.7) ** 2 * (t_se - weather.air)
+    reading += log_uniform(rng, 0.02, 0.7) * wander(rng, len(reading), log_uniform(rng, 0.5, 12) * HOUR)
     return reading + log_uniform(rng, 0.1, 7) * (rng.random() < 0.6) * weather.sun_on_a_face(rng)

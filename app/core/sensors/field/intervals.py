@@ -53,7 +53,7 @@ class Intervals(nn.Module):
         cues = [
             (sd / site.noise[:, None] + 0.01).log(),
             (sd / site.scale[:, None] + 0.001).log() + 3,
-            squash((away * site.weights[:, None]).sum(-1).abs() / site.scale[:, None] * 3),
+            squash(site.posterior.flux(away).abs() / site.scale[:, None] * 3),
             squash(away[..., physical.DELTA_T].abs() / 3),
             *(0.5 * novelty[..., side].mean(-1).log1p() for side in (physical.INDOOR, physical.OUTDOOR)),
             _days(age),

@@ -63,7 +63,7 @@ class FieldModel:
 
         ratio, half_width = site.steady_ratio.item(), state["steady_half_width"].item()
         return Prediction(
-            whole((design.columns * site.weights).sum(-1)),
+            whole(site.posterior.flux(design.columns)),
             whole(intervals.band(site, design, age)),
             mean_half_width,
             Estimate(ratio, ratio - half_width, ratio + half_width),

@@ -11,7 +11,23 @@ from app.core.sensors.layers import Tcn
 
 TCN_WIDTH = 16
 TCN_DILATIONS = (1, 3, 9, 27, 81)  # sees 40 h, besides what the lags among its inputs remember
-TCN_INPUTS = [0, 1, 2, 3, 4, 5, 6, 8, 10, 11, 12, 13, 14, 19]
+# The physical columns that it reads, each with its usual size in K: ΔT, then the room's side, then the far side.
+TCN_INPUTS = {
+    0: 10,
+    1: 0.1,
+    2: 0.1,
+    3: 0.1,
+    4: 0.5,
+    5: 0.5,
+    6: 0.5,
+    8: 0.5,
+    10: 0.5,
+    11: 0.5,
+    12: 2,
+    13: 2,
+    14: 2,
+    19: 2,
+}
 # Learnt gains on these physical columns stand for a film that changes with the heating or the wind.
 MODULATED = [physical.DELTA_T, physical.INDOOR.start + 3, physical.INDOOR.start + 5]
 FREE_COLUMNS = 4
@@ -41,9 +57,6 @@ class Fit:
     noise: Tensor  # (case,): RMS residual, W/m²
     scale: Tensor  # (case,): a size for the flux that stays positive, W/m²
     summary: Tensor  # (case, HIDDEN): what the network made of the calibration
-
-    def flux(self, columns: Tensor) -> Tensor:
-        return (columns * self.posterior.mean[:, None]).sum(-1)
 
     @property
     def steady_ratio(self) -> Tensor:
@@ -94,15 +107,13 @@ class FieldNetwork(nn.Module):
         columns = physical.physical_columns(t_in, t_out)
         if self.tcn is None:
             return Design(nn.functional.pad(columns, (0, COLUMNS - physical.COUNT)), torch.zeros_like(t_in))
-        sizes = t_in.new_tensor(
-            [10 if i == physical.DELTA_T else 0.1 if i < 4 else 0.5 if i < 12 else 2 for i in TCN_INPUTS]
-        )
-        learnt = self.tcn(squash(columns[..., TCN_INPUTS] / sizes).transpose(0, 1)).transpose(0, 1)
+        inputs = squash(columns[..., list(TCN_INPUTS)] / t_in.new_tensor(list(TCN_INPUTS.values())))
+        learnt = self.tcn(inputs.transpose(0, 1)).transpose(0, 1)
         gains, free, unrest = learnt.split([len(MODULATED), FREE_COLUMNS, 1], dim=-1)
         return Design(torch.cat([columns, gains * columns[..., MODULATED], free], dim=-1), unrest[..., 0])
 
     def fit(self, design: Design, q: Tensor, measured: Tensor, surface: Tensor) -> list[Fit]:
-        """Calibrate on the steps where `measured` is 1. Each round sees the last one's outcome; the last is the answer."""
+        """Calibrate on the steps where `measured` is 1. Each round builds on the one before; the last counts."""
         q = q * measured
         table = torch.cat([design.columns, q[..., None]], dim=-1)
         evidence, scale, gradient = _describe(design.columns.detach(), q, measured, surface)
@@ -126,7 +137,7 @@ class FieldNetwork(nn.Module):
             precision = measured / (variance[:, :1] * _bounded_exp((cues * cue_weights[:, None]).sum(-1)))
             posterior = solve(contrasts(table, precision, variance[:, 1:]), (start + 0.3 * mean) * unit, root)
 
-            residual = (q - (design.columns * posterior.mean[:, None]).sum(-1)).detach() * measured
+            residual = (q - posterior.flux(design.columns)).detach() * measured
             noise = rms(residual, measured) + 0.002 * scale
             fits.append(Fit(posterior, start + level * (0.7 + kept), noise, scale, summary))
             if len(fits) < ROUNDS:

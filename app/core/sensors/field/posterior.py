@@ -14,6 +14,9 @@ class Posterior:
     mean: Tensor  # (case, column)
     root: Tensor  # (case, any, column); rootᵀ·root is the covariance
 
+    def flux(self, columns: Tensor) -> Tensor:
+        return (columns @ self.mean[..., None])[..., 0]
+
     def sd(self, rows: Tensor) -> Tensor:
         """Of the weighted sum of each of (case, row, column)."""
         return torch.linalg.vector_norm(rows @ self.root.mT, dim=-1)
@@ -44,8 +47,9 @@ def contrasts(table: Tensor, precision: Tensor, block_variance: Tensor) -> list[
 
 def solve(levels: list[tuple[Tensor, Tensor]], prior_mean: Tensor, prior_root: Tensor) -> Posterior:
     """The rows' last column is the flux. Double precision, as neighbouring lags are nearly collinear."""
-    rows, precision = (torch.cat(parts, dim=1).double() for parts in zip(*levels, strict=True))
-    products = (rows * precision[..., None]).mT @ rows
+    rows, precision = (torch.cat(parts, dim=1) for parts in zip(*levels, strict=True))
+    rows = (rows * (precision[..., None] + 1e-12).sqrt()).double()
+    products = rows.mT @ rows
     gram, moment = products[:, :-1, :-1], products[:, :-1, -1:]
     mean, root = prior_mean.double()[..., None], prior_root.double()
     factor = torch.linalg.cholesky(root @ gram @ root.mT + torch.eye(root.shape[1], dtype=root.dtype))

@@ -85,7 +85,7 @@ def _measured_steps(rng: np.random.Generator, end: int) -> Mask:
 
 
 def _soil(rng: np.random.Generator, readings: Floats, measured: Mask) -> None:
-    """Add, in place, a plate and probes still warm from the hand, and a gap in the temperatures."""
+    """Add, in place, sensors still warm from the hand, clocks minutes apart, and a gap in the temperatures."""
     since_start = np.arange(readings.shape[1])
     if rng.random() < 0.2:
         readings[2] += rng.normal(0, log_uniform(rng, 1, 30)) * np.exp(-since_start / rng.uniform(0.3, 3))
@@ -93,6 +93,8 @@ def _soil(rng: np.random.Generator, readings: Floats, measured: Mask) -> None:
         fading = np.exp(-since_start / rng.uniform(0.3, 3))
         readings[1] += rng.uniform(0, 0.8) ** 2 * (readings[0, 0] - readings[1, 0]) * fading
         readings[0] += rng.normal(0.3, 0.7) * fading
+    if rng.random() < 0.1:
+        readings[2] = np.interp(since_start + rng.normal(0, 0.6), since_start, readings[2])
     if rng.random() < 0.05:
         start = rng.integers(1, len(measured))
         gap = slice(start, min(start + int(log_uniform(rng, 2, 8 * HOUR)), len(measured)))

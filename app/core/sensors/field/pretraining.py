@@ -27,9 +27,9 @@ ROUND_WEIGHTS = (0.1, 0.2, 1.0)
 
 @dataclass(frozen=True)
 class Recipe:
-    cases: int = 40_000
+    cases: int = 24_000
     steps: int = 20_000
-    interval_cases: int = 8_000  # others, so that the intervals are learnt from errors on cases not seen before
+    interval_cases: int = 6_000  # others, so that the intervals are learnt from errors on cases not seen before
     interval_steps: int = 2_000
     batch: int = 24
     learning_rate: float = 2e-3
@@ -89,7 +89,7 @@ def interval_loss(weights: FieldWeights, batch: Batch) -> Tensor:
         design = weights.network.design(batch.t_in, batch.t_out)
         site = calibrate_site(weights.network, design.first(end), batch.q[:, :end], batch.measured, batch.surface)
     later = Design(design.columns[:, end:], design.unrest[:, end:])
-    error = (later.columns * site.weights[:, None]).sum(-1) - batch.q[:, end:]
+    error = site.posterior.flux(later.columns) - batch.q[:, end:]
     age = torch.arange(1.0, error.shape[1] + 1).expand_as(error)
     some = slice(None, None, 17)  # neighbouring steps tell nothing new
     band = intervals.band(site, Design(later.columns[:, some], later.unrest[:, some]), age[:, some])

@@ -46,7 +46,7 @@ def calibrate_site(network: FieldNetwork, design: Design, q: Tensor, measured: T
     doubled = Design(design.columns.repeat(2, 1, 1), design.unrest.repeat(2, 1))
     both = network.fit(doubled, q.repeat(2, 1), torch.cat([measured, measured - last_day]), surface.repeat(2))[-1]
     whole = slice(len(q))
-    error, left_out_error = (both.flux(doubled.columns) - q.repeat(2, 1)).chunk(2)
+    error, left_out_error = (both.posterior.flux(doubled.columns) - q.repeat(2, 1)).chunk(2)
     steady_ratio, earlier_ratio = both.steady_ratio.chunk(2)
     scale, centre = both.scale[whole], masked_mean(design.columns, measured)
 
