@@ -9,8 +9,8 @@ from app.core.checks import Check
 from app.core.record import STEPS_PER_HOUR, Record
 from app.core.standards.average import average_method
 from app.core.standards.best_window import DISCLOSURE, best_window_method
-from app.core.standards.dynamic import annex_b_fit, dynamic_method, estimated_factors
-from app.core.standards.element import DESIGN_BANDS, Element
+from app.core.standards.dynamic import annex_b_fit, dynamic_method, estimated_factors, vouched_for
+from app.core.standards.element import DESIGN_BANDS, LIGHT_UP_TO, Element
 from app.core.standards.results import UNCERTAINTY_COVERS, MethodResult
 from app.core.standards.storage import storage_method, stored_heat_check
 from app.core.standards.sums import measured_in, whole_days
@@ -58,6 +58,9 @@ def assess(record: Record, element: Element, best_window: bool = False) -> IsoAs
         factors = element.mass_factors(record.temperatures) or estimated_factors(fit)
         stored_heat = stored_heat_check(record, factors)
         storage, dynamic = storage_method(record, element, factors), dynamic_method(record, element, fit)
+        average = average.allowing_for(stored_heat)
+        if not element.layers:
+            stored_heat = vouched_for(stored_heat, average, dynamic)
         checks = (*average.checks, stored_heat)
         basis = _basis(average, stored_heat, storage, dynamic)
         searched = best_window_method(record, element) if best_window else night
@@ -97,7 +100,7 @@ def _disagreement(methods: list[MethodResult]) -> str:
     share, title, other_title = max(apart)
     return (
         f"The {title} and the {other_title} differ by {100 * share:.0f} %, more than their own uncertainties allow. "
-        "Sensor errors cannot explain that. Measure for longer before relying on either."
+        "Sensor errors cannot explain that; stored heat or sun can, and a longer test would settle it."
     )
 
 
@@ -106,6 +109,11 @@ def _notes(record: Record, element: Element, result: MethodResult) -> list[str]:
     if record.temperatures == "surface":
         rsi, rse = element.films
         notes.append(f"U includes surface resistances of {rsi:.2f} and {rse:.2f} m²·K/W ({element.flow} heat flow).")
+    if element.mass and element.layers and element.is_light != (element.capacity <= LIGHT_UP_TO):
+        held = f"{element.capacity / 1e3:.0f} kJ/(m²·K)"
+        notes.append(f"The element is treated as {element.mass}, as set, although its layers hold {held}.")
+    if element.night and not element.is_light:
+        notes.append("The night hours are not used, because the element is heavy.")
     if element.is_light:
         if element.night:
             notes.append(f"Light element: only nights from {element.night.start} to {element.night.end} are used.")

@@ -6,7 +6,7 @@ from app.core.checks import Check
 from app.core.record import STEPS_PER_DAY, STEPS_PER_HOUR, Floats, Record
 from app.core.standards.element import Element
 from app.core.standards.night import night_method
-from app.core.standards.results import Detail, MethodResult, daily_scatter, within_tolerance
+from app.core.standards.results import Detail, MethodResult, within_tolerance
 from app.core.standards.sums import (
     Steps,
     measured_in,
@@ -17,8 +17,10 @@ from app.core.standards.sums import (
     whole_days,
     why_no_ratio,
 )
+from app.core.standards.uncertainty import scatter_between
 
 MIN_HOURS = 72.0
+MIN_STEPS = STEPS_PER_DAY * 3 // 4  # a day, less its gaps
 NO_WHOLE_DAY = "It needs a whole day of measured flux."
 
 
@@ -29,14 +31,18 @@ def average_method(record: Record, element: Element) -> MethodResult:
     visits = whole_days(record)
     steps, days = measured_in(record, visits), sum(stop - first for first, stop in visits) // STEPS_PER_DAY
     checks = _usual_checks(record, steps, days)
-    if len(steps) < STEPS_PER_DAY * 3 / 4:
+    if len(steps) < MIN_STEPS:
         return MethodResult("average", checks=checks, reason=NO_WHOLE_DAY)
     details = (
         Detail("Whole days", days),
         Detail("Mean heat flux", float(record.q[steps].mean()), "q"),
         Detail("Mean temperature difference", float(record.delta_t[steps].mean()), "delta_t"),
     )
-    ratio, scatter = ratio_over(record, steps), daily_scatter(record, steps)
+    ratio = ratio_over(record, steps)
+    duration, *changes = checks
+    scatter = ratio * max(check.value or 0 for check in changes) / 100
+    if np.isfinite(ratio) and (not duration.passed or any(check.value is None for check in changes)):
+        scatter = max(scatter, scatter_between(record, np.array_split(steps, max(days, 3))))
     return MethodResult.of("average", record, element, steps, ratio, scatter, checks, details)
 
 
@@ -62,7 +68,7 @@ def _usual_checks(record: Record, steps: Steps, days: int) -> tuple[Check, ...]:
 
 def _agreement(name: str, title: str, record: Record, steps: Steps, reference: Steps) -> Check:
     for part in (steps, reference):
-        if len(part) < STEPS_PER_DAY * 3 / 4:
+        if len(part) < MIN_STEPS:
             return within_tolerance(name, title, None, "It needs two whole days of measured flux.")
         if np.isnan(ratio_over(record, part)):
             return within_tolerance(name, title, None, f"A part to compare has no U. {why_no_ratio(record, part)}")

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from app.core.checks import Check
 from app.core.record import STEPS_PER_DAY, STEPS_PER_HOUR, Record
 from app.core.standards.average import MIN_HOURS, average_method
 from app.core.standards.element import Element
-from app.core.standards.results import Detail, MethodResult
-from app.core.standards.sums import ratio_of_sums, running_totals
+from app.core.standards.results import MethodResult, within_tolerance
+from app.core.standards.sums import percent_off, ratio_of_sums, running_totals
 
 MEASURED_SHARE = 0.95
 MIN_STEPS = int(MIN_HOURS * STEPS_PER_HOUR)
@@ -20,7 +21,19 @@ DISCLOSURE = (
 
 def best_window_method(record: Record, element: Element) -> MethodResult:
     """Of all windows of three or more whole days, an hour apart, the one whose worse check is smallest."""
-    totals = running_totals(record)
+    first, length, tried = _search(record)
+    if not tried:
+        return MethodResult("best_window", reason="No three days of measured flux give a U-value.")
+    result, whole = average_method(record[first : first + length], element), average_method(record, element)
+    apart = percent_off(result.r, whole.r) if result.r and whole.r else None
+    against_whole = within_tolerance("whole_record", "Against the whole record", apart, "The whole record has no U.")
+    checks = (*result.checks, against_whole, Check.of("searched", "Windows tried", tried, 0, "", reason=DISCLOSURE))
+    return replace(result.allowing_for(against_whole), name="best_window", checks=checks)
+
+
+def _search(record: Record) -> tuple[int, int, int]:
+    """The best window's first step and length, and how many windows were tried."""
+    totals, is_measured = running_totals(record), record.measured
     best, tried = (np.inf, 0, 0), 0
     for length in range(MIN_STEPS, len(record) + 1, STEPS_PER_DAY):
         first = np.arange(len(record) - length, -1, -STEPS_PER_HOUR)
@@ -32,14 +45,9 @@ def best_window_method(record: Record, element: Element) -> MethodResult:
         worse = np.maximum(np.abs(before_last_day / whole - 1), np.abs(late / early - 1))
         measured = totals[2, first + length] - totals[2, first]
         # A window that began or ended in a gap would be cut to other days than those searched.
-        candidates = record.measured[first] & record.measured[first + length - 1] & np.isfinite(worse)
+        candidates = is_measured[first] & is_measured[first + length - 1] & np.isfinite(worse)
         candidates &= measured >= max(MEASURED_SHARE * length, MIN_STEPS)
         if candidates.any():
             index = np.where(candidates, worse, np.inf).argmin()
             best, tried = min(best, (worse[index], int(first[index]), length)), tried + int(candidates.sum())
-    if not tried:
-        return MethodResult("best_window", reason="No three days of measured flux give a U-value.")
-    _, start, length = best
-    result = average_method(record[start : start + length], element)
-    details = (*result.details, Detail("Windows tried", tried), Detail("Caution", DISCLOSURE))
-    return replace(result, name="best_window", details=details)
+    return best[1], best[2], tried

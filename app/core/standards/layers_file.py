@@ -97,9 +97,7 @@ def _cell(cells: list[str], columns: dict[str, _Column], role: str) -> str:
 
 def _holds_layer(cells: list[str], columns: dict[str, _Column]) -> bool:
     filled = [cell.strip() for cell in cells if cell.strip()]
-    return (
-        bool(filled) and not re.match(r"#|(total|sum)\b", filled[0], re.IGNORECASE) and not _columns(cells) == columns
-    )
+    return bool(filled) and not re.match(r"#|(total|sum)\b", filled[0], re.IGNORECASE) and _columns(cells) != columns
 
 
 def _layer(cells: list[str], columns: dict[str, _Column], flow: Flow) -> Layer:

@@ -2,16 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
-import numpy as np
-
 from app.core.checks import Check
-from app.core.record import STEPS_PER_DAY, STEPS_PER_HOUR, Floats, Record, Span
+from app.core.record import STEPS_PER_HOUR, Floats, Record, Span
 from app.core.standards.element import Element
 from app.core.standards.sums import Steps, why_no_ratio
-from app.core.standards.uncertainty import jackknife, sensor_budget
+from app.core.standards.uncertainty import sensor_budget
 from app.core.units import Quantity, Units, format_value
 
 TOLERANCE_PERCENT = 5.0  # of every convergence criterion in ISO 9869-1
@@ -23,7 +21,7 @@ TITLES = {
     "best_window": "Best window (searched)",
 }
 UNCERTAINTY_COVERS = (
-    "90 %: the sensors' stated errors and the method's own scatter over the record. "
+    "90 %: the sensors' stated errors and how far the method has converged. "
     "Not the plate's contact, the sun, or how typical the spot is."
 )
 
@@ -68,6 +66,14 @@ class MethodResult:
         """Whether the method meets its own criteria."""
         return self.u is not None and all(check.passed for check in self.checks)
 
+    def allowing_for(self, check: Check) -> Self:
+        """With an own uncertainty of at least the percentage that the check found."""
+        if not (self.u and self.uncertainty and self.own_uncertainty and check.value):
+            return self
+        own = max(self.own_uncertainty, self.u * check.value / 100)
+        total = math.sqrt(self.uncertainty**2 - self.own_uncertainty**2 + own**2)
+        return replace(self, uncertainty=total, own_uncertainty=own)
+
     @classmethod
     def of(
         cls,
@@ -103,16 +109,3 @@ class MethodResult:
 
 def within_tolerance(name: str, title: str, percent: float | None, why_not: str) -> Check:
     return Check.of(name, title, percent, TOLERANCE_PERCENT, "%", reason=why_not if percent is None else "")
-
-
-def daily_scatter(record: Record, steps: Steps, parts: int | None = None) -> float:
-    """± on Σq/ΣΔT from how much it varies between days, or between a given number of parts."""
-    if len(steps) < 2:
-        return 0.0
-    parts = min(max(parts or len(steps) // STEPS_PER_DAY, 2), len(steps))
-    starts = np.arange(parts) * len(steps) // parts
-    q, delta_t = (np.add.reduceat(values[steps], starts) for values in (record.q, record.delta_t))
-    with np.errstate(divide="ignore", invalid="ignore"):
-        # Linearised, so that a part that holds all the gradient cannot make it infinite.
-        residuals = (q - q.sum() / delta_t.sum() * delta_t) / delta_t.sum()
-        return jackknife(residuals * parts / (parts - 1))

@@ -64,6 +64,10 @@ def storage_method(record: Record, element: Element, factors: MassFactors | str)
         within_tolerance(name, title, percent_off(ratio, float(other)), "There is no corrected U to compare with.")
         for name, (title, other) in others.items()
     ]
+    if factors.estimated:
+        # In simulation, one in eight corrections that met the criteria with estimated factors was over 10 % wrong.
+        why_not = "The thermal mass is only estimated. Give the element's layers for the correction to count."
+        checks.append(Check.of("layers", "Layers given", None, 1, "", at_least=True, reason=why_not))
     # The first and last days' means stand for the whole element's state, so half the correction is in doubt.
     correction = abs(ratio - record.q[steps].sum() / record.delta_t[steps].sum()) if np.isfinite(ratio) else 0.0
     scatter = max([correction / 2, *(abs(ratio - other) for _, other in others.values() if np.isfinite(other))])

@@ -1,6 +1,7 @@
 """How far a U-value can be trusted, and what each figure covers."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,19 @@ from app.core.record import Floats, Record, Temperatures
 from app.core.standards.element import Element
 from app.core.standards.sums import Steps, ratio_over
 
-COVERAGE = 0.9
+# Student's t for a 90 % interval, by degrees of freedom. Importing SciPy for it would take longer than all the methods.
+_STUDENT_T = {
+    math.inf: 1.645,
+    30: 1.697,
+    15: 1.753,
+    10: 1.812,
+    7: 1.895,
+    5: 2.015,
+    4: 2.132,
+    3: 2.353,
+    2: 2.92,
+    1: 6.314,
+}
 
 
 @dataclass(frozen=True)
@@ -79,12 +92,18 @@ def combined_interval(u: float, u_low: float, u_high: float, instrument: Budget)
 
 def student_t(degrees_of_freedom: int) -> float:
     """The half-width of a 90 % interval, in standard errors."""
-    from scipy.special import stdtrit
-
-    return float(stdtrit(degrees_of_freedom, (1 + COVERAGE) / 2))
+    return float(np.interp(1 / degrees_of_freedom, [1 / known for known in _STUDENT_T], list(_STUDENT_T.values())))
 
 
 def jackknife(estimates: Floats) -> float:
     """The 90 % half-width of a result, from its values with one part of the record left out at a time."""
     count = len(estimates)
     return student_t(count - 1) * float(estimates.std()) * math.sqrt(count - 1)
+
+
+def scatter_between(record: Record, parts: Sequence[Steps]) -> float:
+    """The 90 % half-width of Σq/ΣΔT, from how much it differs between two or more parts of the record."""
+    q, delta_t = (np.array([values[part].sum() for part in parts]) for values in (record.q, record.delta_t))
+    # The jackknife to first order, so that a part that holds all the gradient cannot make it infinite.
+    shifts = (q - q.sum() / delta_t.sum() * delta_t) / delta_t.sum()
+    return jackknife(shifts * len(parts) / (len(parts) - 1))
