@@ -15,6 +15,8 @@ COMMANDS = {
     "inspect": "show what is read from a logger file",
     "simulate": "write simulated records",
     "pretrain": "pretrain a model on simulated records",
+    "study": "measure accuracy on simulated elements",
+    "timings": "measure speed on this computer",
 }
 OVERVIEW = "commands (each has its own --help):\n" + "\n".join(f"  {name:10}{job}" for name, job in COMMANDS.items())
 

@@ -21,6 +21,9 @@ class Estimate:
     low: float | None = None
     high: float | None = None
 
+    def holds(self, value: float) -> bool:
+        return self.low is not None and self.high is not None and self.low <= value <= self.high
+
 
 @dataclass(frozen=True, eq=False)
 class Prediction:

@@ -10,6 +10,7 @@ from torch import nn
 from app.core.progress import Progress
 from app.core.record import Record
 from app.core.sensors.interface import Prediction, State
+from app.core.sensors.layers import Tcn
 from app.core.sensors.published.features import Scaling, cut_windows
 from app.core.sensors.published.protocol import CALIBRATION, Trainer, new_network
 from app.core.sensors.weights import load_weights, with_weights
@@ -35,7 +36,7 @@ class PublishedTcn:
             trainer.epoch(windows)
         return _state(network, scaling)
 
-    def starting_point(self, record: Record, seed: int) -> tuple[nn.Module, Scaling]:
+    def starting_point(self, record: Record, seed: int) -> tuple[Tcn, Scaling]:
         if not self.pretrained:
             return new_network(), Scaling.fitted_to([record])
         weights, entry = load_weights(f"tcn-{seed}")
