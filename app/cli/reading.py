@@ -8,7 +8,7 @@ from typing import Any
 
 from app.core.errors import InputError
 from app.core.loggers.conversion import units_for
-from app.core.loggers.sources import NOT_HERE, ROLES, Role, Source, load_source, option_for
+from app.core.loggers.sources import ROLES, Role, Source, load_source, option_for
 from app.core.loggers.stamps import DATE_ORDERS, ELAPSED_UNITS
 from app.core.loggers.table import read_table
 from app.core.loggers.units import unit_in
@@ -100,9 +100,7 @@ def _parse(choice: str, text: str) -> Any:
 
 
 def _with_columns(sources: list[Source], role: Role, wanted: list[str]) -> list[Source]:
-    """A role that the user has placed comes from there alone: from the files named, or those with the column."""
-    if not wanted and not any(source.choices.column(role) for source in sources):
-        return sources
+    """A column named for no file in particular is taken from every file that has it."""
     for name in wanted:
         if not any(read_table(source).channel(name) for source in sources):
             found = "; ".join(f"{source.name} has {', '.join(read_table(source).signature)}" for source in sources)
@@ -110,6 +108,6 @@ def _with_columns(sources: list[Source], role: Role, wanted: list[str]) -> list[
     return [
         source
         if source.choices.column(role) is not None
-        else source.choosing(**{role: next((name for name in wanted if read_table(source).channel(name)), NOT_HERE)})
+        else source.choosing(**{role: next((name for name in wanted if read_table(source).channel(name)), None)})
         for source in sources
     ]

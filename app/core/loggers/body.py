@@ -55,13 +55,11 @@ def read_body(lines: bytes, layout: Layout) -> Body:
         if timed:
             stamps.append(_stamp(*(fields_of(chunk[str(column)].to_numpy()) for column in timed)))
         numbers.append({column: to_numbers(chunk[str(column)], decimal) for column in columns})
-    joined = (
-        Fields(*map(np.concatenate, zip(*((s.date, s.clock, s.zone) for s in stamps), strict=True))) if timed else None
+    return Body(
+        Fields.joined(stamps) if timed else None,
+        {column: np.concatenate([part[column][0] for part in numbers]) for column in columns},
+        {column: np.concatenate([part[column][1] for part in numbers]) for column in columns},
     )
-    values, unreadable = (
-        {c: np.concatenate([part[c][which] for part in numbers]) for c in columns} for which in (0, 1)
-    )
-    return Body(joined, values, unreadable)
 
 
 def _stamp(date: Fields, clock: Fields | None = None) -> Fields:

@@ -13,6 +13,7 @@ from app.core.loggers.table import Lines, Table
 
 MAX_RECORD = 3 * YEAR
 _SET_UP = 3 * HOUR  # so few readings before the clock is put right are the logger being set up
+_LEAP = 30 * DAY
 _SLIGHT = 2 * MINUTE  # a correction too small to move the later rows for
 _MAX_SETTINGS = 20  # more steps back than this are rows out of order, not a clock being set
 # One for each rule by which clocks change.
@@ -47,7 +48,7 @@ def timeline_of(source: Source, table: Table) -> Timeline:
     if (steps < 0).sum() > 3 * (steps > 0).sum() and len(times) > 3:
         line.rows, line.times = line.rows[::-1], line.times[::-1]
     _spread_shared_minutes(source, table, line)
-    if (np.diff(line.times) < 0).sum() > max(_MAX_SETTINGS, len(times) / 20):
+    if (np.diff(line.times) < -_SLIGHT).sum() > np.clip(len(times) / 10, 3, _MAX_SETTINGS):
         line.notes.append("the rows were not in order of time, and were sorted")
     else:
         if table.zones is None:
@@ -103,19 +104,25 @@ def _spread_shared_minutes(source: Source, table: Table, line: Timeline) -> None
 def _jumps(table: Table, times: Times) -> list[tuple[int, int]]:
     """The first row after each uneven step, and by how much it is later than expected."""
     steps = np.diff(times)
-    uneven = np.flatnonzero((np.abs(steps - table.step) > min(max(table.step / 2, MINUTE), HOUR / 2)) | (steps < 0))
+    uneven = np.flatnonzero(
+        (np.abs(steps - table.step) > min(max(table.step / 2, MINUTE), HOUR / 2)) | (steps < -_SLIGHT)
+    )
     return list(zip((uneven + 1).tolist(), (steps[uneven] - table.step).tolist(), strict=True))
 
 
 def _undo_daylight_saving(table: Table, line: Timeline) -> None:
     """An hour's jump on a night when clocks change. A clock that never changes shows none, and is left alone."""
     as_written = line.times.copy()
+    in_force: list[tuple[int, int]] = []
     for at, jump in _jumps(table, as_written):
+        while jump < -2 * HOUR and in_force and as_written[at] < in_force[-1][0]:
+            line.times[at:] += in_force.pop()[1]  # a second download, which starts before the change again
         change = HOUR if jump > 0 else -HOUR
         if abs(jump - change) > 2 * MINUTE or not _clocks_change(as_written[at - 1], as_written[at], change):
             continue
         line.times[at:] -= change
-        line.seasonal.append((int(as_written[at]), change))
+        in_force.append((int(as_written[at]), change))
+        line.seasonal.append(in_force[-1])
         _mark(
             table,
             line,
@@ -138,7 +145,7 @@ def _undo_excursions(table: Table, line: Timeline) -> None:
     """A jump that the next one takes back: the rows between have wrong stamps, and the right place."""
     undone = 0
     for (first, out), (stop, back) in pairwise(_jumps(table, line.times)):
-        stepped_back = min(out, back) < -table.step
+        stepped_back = min(out, back) + table.step < -_SLIGHT
         if first != undone and stepped_back and abs(out + back) < min(table.step / 2, MINUTE):
             line.times[first:stop] -= out
             undone = stop
@@ -147,9 +154,9 @@ def _undo_excursions(table: Table, line: Timeline) -> None:
 
 
 def _undo_settings(source: Source, table: Table, line: Timeline) -> None:
-    """Steps back, and leaps of years: a repeated download, a clock that was set, or one that was reset."""
+    """Steps back, and leaps of months: a repeated download, a clock that was set, or one that was reset."""
     steps = np.diff(line.times)
-    breaks = (np.flatnonzero((steps < 0) | (steps > MAX_RECORD)) + 1).tolist()
+    breaks = (np.flatnonzero((steps < -_SLIGHT) | (steps > _LEAP)) + 1).tolist()
     restarts = list(source.choices.restarts)
     if restarts and source.choices.start:
         line.shift(typed_time(source, source.choices.start, "start") - int(line.times[0]))
@@ -160,8 +167,16 @@ def _undo_settings(source: Source, table: Table, line: Timeline) -> None:
         earliest, latest = times[begin:at].min(), times[begin:at].max()
         if jump < 0 and _fits_among_earlier(table, line, slice(begin, at), slice(at, stop)):
             unplaced += 1
-        elif (at - begin) * table.step <= _SET_UP and len(times) - at > at:
+        elif at * table.step <= _SET_UP and len(times) - at > at:
             begin = at
+        elif len(times) - at <= 2 and abs(jump) > _LEAP:
+            line.notes.append(
+                f"from line {table.lines[line.rows[at]]} the last rows have stray times, and were left out"
+            )
+            line.rows, line.times = line.rows[:at], times[:at]
+            break
+        elif 0 < jump <= MAX_RECORD:
+            continue  # a return visit
         elif jump > 0:
             line.times[:at] += jump
             line.events = [Event(event.start + jump, event.end + jump, event.text) for event in line.events]
@@ -198,7 +213,5 @@ def _fits_among_earlier(table: Table, line: Timeline, earlier: slice, block: sli
     nearest = np.searchsorted(known, times - table.step // 2, side="right").clip(max=len(known) - 1)
     collides = np.abs(known[nearest] - times) <= table.step // 2
     if not collides.any():
-        return bool(times[-1] > known[0] - 30 * DAY)
-    if known[-1] - times[0] <= _SLIGHT:
-        return True
+        return bool(times[-1] > known[0] - _LEAP)
     return _same_readings(table, line.rows[block][collides], line.rows[earlier][order][nearest[collides]]) >= 0.5

@@ -1,6 +1,7 @@
 """A channel in its role's SI unit, with what no sensor could read left out."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -33,9 +34,10 @@ def stated_unit(casting: Casting, role: Role) -> str | None:
     return casting.source.choices.unit(role) or (None if thermocouple_type else channel.unit)
 
 
-def unit_of(casting: Casting, role: Role, fahrenheit_about: bool) -> str:
-    """Asks where the unit is unstated and there is reason to doubt the usual one."""
+def unit_of(casting: Casting, role: Role, castings: Sequence[Casting]) -> str:
+    """Asks where the unit is unstated and there is reason, in any of the files, to doubt the usual one."""
     channel, unit = casting.channels[role], stated_unit(casting, role)
+    fahrenheit_about = any(stated_unit(other, role) == "°F" for other in castings for role in other.channels)
     if unit in units_for(role):
         return unit
     if unit is None:

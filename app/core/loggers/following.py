@@ -70,11 +70,22 @@ class Follower:
         old_table = read_table(seen)
         try:
             new_table = read_table(new)
-            if new_table.signature == old_table.signature and np.isin(old_table.times, new_table.times).all():
-                return new
-        except InputError:
-            pass  # too short to read by itself, which it need not be once joined to what went before
-        return _joined(seen, old_table, new)
+        except InputError:  # too short to read by itself, which it need not be once joined to what went before
+            return _joined(seen, old_table, new)
+        if _holds_all(new_table, old_table):
+            return new
+        joined = _joined(seen, old_table, new)
+        if new_table.times.max() > old_table.times.max() and len(read_table(joined).times) <= len(old_table.times):
+            raise InputError(f"{seen.name} now has other columns or another format. Add it as a new file.")
+        return joined
+
+
+def _holds_all(table: Table, earlier: Table) -> bool:
+    again = np.isin(table.times, earlier.times)
+    return table.signature == earlier.signature and all(
+        np.array_equal(new.values[again], old.values, equal_nan=True)
+        for new, old in zip(table.channels, earlier.channels, strict=True)
+    )
 
 
 def _table_or_none(source: Source) -> Table | None:

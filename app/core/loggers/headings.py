@@ -79,7 +79,7 @@ def _aligned(row: Row, layout: Layout) -> Row:
 
 def _groups(row: Row) -> Row:
     """A group's name stands over its first column only."""
-    filled = []
+    filled: Row = []
     for cell in row:
         filled.append(cell or (filled[-1] if filled else ""))
     return filled

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -39,11 +39,11 @@ class Layout:
     time_holds: Cell
     clock: int | None  # the column of the time of day, where the date has its own
 
-    @property
+    @cached_property
     def width(self) -> int:
         return max(map(len, self.sample + self.above[-5:]))
 
-    @property
+    @cached_property
     def decimal(self) -> str:
         numbers = [match_number(cell) for row in self.sample[:_ENOUGH_ROWS] for cell in row]
         has_commas = any("," in number["digits"] for number in numbers if number)
@@ -53,7 +53,11 @@ class Layout:
         return [row[column] for row in self.sample if column < len(row) and row[column]]
 
     def holds(self, column: int) -> Cell:
-        return _commonest(self.sample, column)
+        return self._kinds[column]
+
+    @cached_property
+    def _kinds(self) -> list[Cell]:
+        return [_commonest(self.sample, column) for column in range(self.width)]
 
 
 def split(line: str, separator: str) -> Row:
@@ -62,6 +66,7 @@ def split(line: str, separator: str) -> Row:
     return [cell.strip() for cell in cells]
 
 
+@lru_cache(maxsize=16384)
 def kind_of(cell: str) -> Cell:
     return Cell.EMPTY if cell in MISSING_WORDS else _kind_of_pattern(cell.encode().translate(TO_PATTERN))
 
@@ -82,7 +87,7 @@ def find_layout(text: str) -> Layout | None:
     """None where no column holds times."""
     layout = None
     for count in (120, 1000, MAX_PREAMBLE_LINES):
-        lines = re.split("\n", text[: count * 4000], maxsplit=count)
+        lines = text[: count * 4000].split("\n", count)
         ended = len(lines) <= count
         lines = [line[:MAX_LINE_LENGTH] for line in lines[:count]]
         layout = _best_layout(lines)
@@ -93,7 +98,7 @@ def find_layout(text: str) -> Layout | None:
 
 def _best_layout(lines: list[str]) -> Layout | None:
     head = "".join(lines)
-    found = []
+    found: list[Layout] = []
     for separator in (mark for mark in "\t;,| " if mark in head):
         if separator == " " and any(len(layout.sample) > len(lines) / 2 for layout in found):
             break

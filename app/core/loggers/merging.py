@@ -10,9 +10,9 @@ from app.core.loggers.alignment import aligned, periods
 from app.core.loggers.clock import Event, Timeline, duration
 from app.core.loggers.conversion import in_si, stated_unit, unit_of
 from app.core.loggers.overlaps import Series, joined
-from app.core.loggers.resampling import LONGEST_INTERVAL, STEP_MS, on_grid, steps_reached, time_held
+from app.core.loggers.resampling import LONGEST_INTERVAL, SLOW, STEP_MS, on_grid, steps_reached, time_held
 from app.core.loggers.roles import Casting, cast, first_doubt
-from app.core.loggers.sources import ROLES, Role, Source
+from app.core.loggers.sources import ROLES, Question, Role, Source
 from app.core.loggers.stamps import moment
 from app.core.loggers.table import read_table
 from app.core.record import Floats, Record, Span, Temperatures
@@ -22,7 +22,14 @@ def build_record(sources: Sequence[Source], temperatures: Temperatures = "air") 
     """Raises a Question where a file can be read in several ways. The order of the sources never matters."""
     if not sources:
         raise InputError("There is no logger file. Add one with the heat flux and the temperatures.")
-    sources = sorted(sources, key=lambda source: (source.name, source.content, repr(source.choices)))
+    try:
+        return _build(sorted(sources, key=lambda one: (one.name, one.content, repr(one.choices))), temperatures)
+    except Question as question:
+        question.among_several = len(sources) > 1
+        raise
+
+
+def _build(sources: Sequence[Source], temperatures: Temperatures) -> Record:
     files = cast(sources, [read_table(source) for source in sources], temperatures)
     if doubt := first_doubt(files):
         raise doubt
@@ -61,20 +68,20 @@ def _series(files: Sequence[Casting], lines: Sequence[Timeline]) -> tuple[dict[R
     """Each role's readings from each file, and the notes on every file."""
     parts: dict[Role, list[Series]] = {}
     all_notes = []
-    fahrenheit_about = any(stated_unit(file, role) == "°F" for file in files for role in file.channels)
     for file, line in zip(files, lines, strict=True):
         notes, read_as = [*file.notes, *file.table.notes, *line.notes], []
         for role in (role for role in ROLES if role in file.channels):
-            unit = unit_of(file, role, fahrenheit_about)
+            unit = unit_of(file, role, files)
             values, value_notes = in_si(file, role, unit)
             values = values[line.rows]
             known = ~np.isnan(values)
             if known.any():
-                parts.setdefault(role, []).append(Series(file.source.name, line.times[known], values[known]))
+                chosen = bool(file.source.choices.column(role))
+                parts.setdefault(role, []).append(Series(file.source.name, line.times[known], values[known], chosen))
             assumed = "" if stated_unit(file, role) else ", assumed"
             read_as.append(f"{ROLES[role]} from “{file.channels[role].name}” ({unit}{assumed})")
             notes += value_notes
-        if 1.1 * STEP_MS < file.table.step <= LONGEST_INTERVAL:
+        if SLOW < file.table.step <= LONGEST_INTERVAL:
             notes.append(f"the steps between its readings, {duration(file.table.step)} apart, were interpolated")
         all_notes += [f"{file.source.name}: {note}." for note in (", ".join(read_as), *notes)]
     return parts, all_notes

@@ -9,10 +9,16 @@ _TIME = re.compile(r"\b(date|time|timestamp|datetime|datum|zeit\w*|uhrzeit|heure
 _FLUX = re.compile(r"\b(q|qin|qout|hf[a-z]?|shf|phi|φ|plate)\b|flux|heat ?flow|w(ä|ae)rmestrom|flusso|flujo")
 _TEMPERATURE = re.compile(r"\b(t|tc|ta|ts|θ|theta|air|ambient|probe)\b|temp|thermo")
 _DIFFERENCE = re.compile(r"\b(d ?t|δ ?t|deltat?|t?diff\w*)\b(?! \d* ?temp)")
-_INDOOR = re.compile(r"\b(t|temp|tair)?(i|in|int|ai|si)\b|indoor|inside|int[eé]ri|intern|inner|innen|binnen")
-_OUTDOOR = re.compile(r"\b(t|temp|tair)?(e|o|out|ext|ae|se|so)\b|outdoor|outside|ext[eé]r|outer|au(ss|ß)en|buiten")
-_ROOM = re.compile(r"room|raum")
-_SURFACE = re.compile(r"\bt?s[ieo]?\b(?! n\b)|surf|oberfl")
+_INDOOR = re.compile(
+    r"\b((t|temp|θ|theta) ?i|(t|temp|tair)?(in|int|ai|si))\b|(indoor|inside|int[eé]r[in]|inner|innen|binnen)\w*"
+)
+_OUTDOOR = re.compile(
+    r"\b((t|temp|θ|theta) ?[eo]|(t|temp|tair)?(out|ext|ae|se|so))\b"
+    r"|(outdoor|outside|ext[eé]r|outer|aussen|außen|buiten)\w*"
+)
+_ROOM = re.compile(r"\w*(room|raum)")
+_SURFACE = re.compile(r"\b(t ?s[ieo]?|s[ieo])\b|(surf|oberfl)\w*")
+_FILLER = re.compile(r"\b(avg|ave|mean|smp|wall|ch|\d+)\b")
 _BY_PRODUCT = re.compile(
     r"\b(std|sd|stdev|dev|(?<!\d )min|minimum|max|maximum|low|high|alarm|virtual|predicted|setpoint|sensitivity"
     r"|bat+\w*|bv|supply|panel|ptemp|p temp|cjc?|junction|serial|rh|humid\w*|dew\w*|taupunkt|wet ?bulb"
@@ -36,7 +42,11 @@ def is_flux_name(name: str) -> bool:
 
 
 def is_temperature_name(name: str) -> bool:
-    return not is_flux_name(name) and bool(_TEMPERATURE.search(words_of(name)) or side_of(name))
+    """`Outside` alone is a temperature; `Wind outside` is not."""
+    words = rest = words_of(name)
+    for known in (_DIFFERENCE, _INDOOR, _OUTDOOR, _ROOM, _SURFACE, _FILLER):
+        rest = known.sub("", rest)
+    return not is_flux_name(name) and bool(_TEMPERATURE.search(words) or (side_of(name) and not rest.strip()))
 
 
 def is_surface_name(name: str) -> bool:

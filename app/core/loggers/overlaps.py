@@ -24,10 +24,12 @@ class Series:
     file: str
     times: Times
     values: Floats
+    chosen: bool = False  # by the user, and not merely suggested
 
 
 def joined(role: Role, parts: Sequence[Series]) -> tuple[Series, list[str], list[Event]]:
     """The series with no time repeated, its notes and its conflicts. Where two values conflict, neither is used."""
+    parts = [rest for part in parts if len((rest := _beyond_chosen(part, parts)).times)]
     for pair in combinations(parts, 2):
         _refuse_two_sensors(role, *pair)
     files = ", ".join(dict.fromkeys(part.file for part in parts))
@@ -53,6 +55,15 @@ def joined(role: Role, parts: Sequence[Series]) -> tuple[Series, list[str], list
             for run in np.split(conflicts, np.flatnonzero(np.diff(conflicts) > HOUR) + 1)
         ]
     return Series(files, times[firsts][agree], ((low + high) / 2)[agree]), notes, events
+
+
+def _beyond_chosen(part: Series, parts: Sequence[Series]) -> Series:
+    """A suggested column serves only for the period that no chosen one covers."""
+    for other in parts:
+        if other.chosen and not part.chosen:
+            outside = (part.times < other.times[0]) | (part.times > other.times[-1])
+            part = Series(part.file, part.times[outside], part.values[outside])
+    return part
 
 
 def _refuse_two_sensors(role: Role, one: Series, other: Series) -> None:

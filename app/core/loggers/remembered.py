@@ -3,38 +3,45 @@
 import hashlib
 import json
 import logging
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
-from app.core.loggers.sources import ROLES, Choices
-from app.core.loggers.table import Table
+from app.core.errors import InputError
+from app.core.loggers.names import side_of
+from app.core.loggers.sources import ROLES, Source
+from app.core.loggers.table import Table, read_table
 from app.core.paths import USER
 
 # Not the clock's corrections, which belong to one download.
 _OF_THE_LOGGER = (*ROLES, *(f"{role}_unit" for role in ROLES), "sensitivity")
 
 
-def mapping_of(choices: Choices) -> dict[str, str | float | None]:
-    return {name: getattr(choices, name) for name in _OF_THE_LOGGER}
-
-
-def remember(table: Table, choices: Choices) -> None:
+def remember(source: Source, table: Table) -> None:
     try:
-        _path(table).parent.mkdir(parents=True, exist_ok=True)
-        _path(table).write_text(json.dumps(mapping_of(choices)), encoding="utf-8")
+        path = _path(source, table)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(_mapping(source)), encoding="utf-8")
     except OSError:
         logging.exception("A mapping could not be remembered")
 
 
-def recalled(table: Table, choices: Choices) -> Choices | None:
-    """The choices with the mapping last used for a file with these columns, if there is one."""
+def recalled(source: Source, existing: Sequence[Source] = ()) -> Source:
+    """The source mapped like an existing one from the same logger, or else as that logger last was."""
     try:
-        mapping = json.loads(_path(table).read_text(encoding="utf-8"))
-        return replace(choices, **{name: mapping[name] for name in _OF_THE_LOGGER})
-    except (OSError, ValueError, LookupError, TypeError):
-        return None
+        path = _path(source, read_table(source))
+        alike = [_mapping(other) for other in existing if _path(other, read_table(other)) == path]
+        mapping = alike[-1] if alike else json.loads(path.read_text(encoding="utf-8"))
+        return source.choosing(**{name: mapping[name] for name in _OF_THE_LOGGER})
+    except (InputError, OSError, ValueError, LookupError, TypeError):
+        return source  # a file that cannot be read yet, or nothing usable remembered
 
 
-def _path(table: Table) -> Path:
-    header = json.dumps([(channel.name, channel.unit) for channel in table.channels])
-    return USER.user_config_path / "loggers" / f"{hashlib.sha256(header.encode()).hexdigest()[:16]}.json"
+def _mapping(source: Source) -> dict[str, str | float | None]:
+    return {name: getattr(source.choices, name) for name in _OF_THE_LOGGER}
+
+
+def _path(source: Source, table: Table) -> Path:
+    # Two loggers of one make can write the same header; `indoor` or `outdoor` in the file's name tells them apart.
+    columns = [(channel.name, channel.unit) for channel in table.channels]
+    signature = json.dumps([columns, side_of(Path(source.name).stem)])
+    return USER.user_config_path / "loggers" / f"{hashlib.sha256(signature.encode()).hexdigest()[:16]}.json"

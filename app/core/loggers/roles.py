@@ -1,6 +1,7 @@
 """Which channel of which file is the flux and which are the temperatures."""
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import PurePath
 
 import numpy as np
@@ -93,6 +94,7 @@ def cast(sources: Sequence[Source], tables: Sequence[Table], temperatures: Tempe
     """Suggests all it can, and raises nothing: see `first_doubt`."""
     castings = [Casting(source, table, temperatures) for source, table in zip(sources, tables, strict=True)]
     for casting in castings:
+        _defer_to_chosen(casting, castings)
         side, unnamed = side_of(PurePath(casting.source.name).stem), casting.unnamed_temperatures()
         if side in _SIDES and len(unnamed) == 1 and casting.is_open(side) and not _sides(casting):
             _guess(casting, side, unnamed[0], "the file's name")
@@ -142,6 +144,20 @@ def _ask_for(role: Role, castings: Sequence[Casting]) -> InputError:
         f"No {ROLES[role]} column was found: {found}. Add the file that holds it, "
         f"or name its column with {option_for(role)}."
     )
+
+
+def _defer_to_chosen(casting: Casting, castings: Sequence[Casting]) -> None:
+    """A role chosen in another file ends the doubt over that file's period. Beyond it, the role is still wanted."""
+    times = casting.table.times
+    for other, role in product(castings, ROLES):
+        if casting.source.choices.column(role) is not None or not other.source.choices.column(role):
+            continue
+        if ((times >= other.table.times.min()) & (times <= other.table.times.max())).mean() > 0.5:
+            casting.questions.pop(role, None)
+        elif casting.is_open(role) and len(casting.table.channels) > 1:
+            twin = casting.table.channel(other.channels[role].name) if role in other.channels else None
+            if twin and twin.mean is not None and twin not in casting.channels.values():
+                casting.ask(role, [twin], f"In {other.source.name} it is “{twin.name}”.")
 
 
 def _sides(casting: Casting) -> list[Role]:

@@ -53,6 +53,9 @@ class Source:
     content: bytes = field(repr=False)
     choices: Choices = Choices()
 
+    def is_same_file(self, other: "Source") -> bool:
+        return (self.name, self.content) == (other.name, other.content)
+
     def choosing(self, **answers: Any) -> Self:
         return replace(self, choices=replace(self.choices, **answers))
 
@@ -65,8 +68,13 @@ class Question(InputError):
         self.question = question
         self.choice = choice
         self.options = tuple(options)  # each a value for the field, and its label
-        listed = ": " + "; ".join(label for _, label in options) if options else ""
-        super().__init__(f"{source.name}: {question} Answer with {option_for(choice)}{listed}.")
+        self.among_several = False  # whether the answer must name the file
+        super().__init__(question)
+
+    def __str__(self) -> str:
+        option = option_for(self.choice) + f" {self.source.name}:VALUE" * self.among_several
+        listed = ": " + "; ".join(label for _, label in self.options) if self.options else ""
+        return f"{self.source.name}: {self.question} Answer with {option}{listed}."
 
 
 def option_for(choice: str) -> str:

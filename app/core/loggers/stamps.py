@@ -30,6 +30,10 @@ class Fields:
     clock: Times  # since midnight; NO_TIME where the cell is no stamp
     zone: Times  # ahead of UTC; NO_TIME where none is written
 
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("date", "clock", "zone")))
+
     def rows(self, keep: Mask) -> Self:
         return replace(self, date=self.date[keep], clock=self.clock[keep], zone=self.zone[keep])
 

@@ -111,7 +111,7 @@ def _read(source: Source) -> Table:
 
     timed = _has_time(body, layout)
     columns = [c for c in body.values if c != layout.time and not _is_counter(headings[c], body.values[c][timed])]
-    keep = timed & np.any([~np.isnan(body.values[column]) for column in columns] or [False], axis=0)
+    keep = timed & np.any([~np.isnan(body.values[column]) for column in columns], axis=0)
     if not keep.any():
         raise InputError(
             f"{source.name} holds no readings: its rows from line {numbers[0]} have a time and no numbers. "
@@ -209,7 +209,8 @@ def _is_counter(heading: Heading, values: Floats) -> bool:
     """A row number would make a row of events look like a reading."""
     if re.fullmatch(r"|record|rn|no|nr|index|scan|id", words_of(heading.name)) and not heading.unit:
         return True
-    return len(values) > 5 and not heading.unit and values[0] % 1 == 0 and (np.diff(values[:1000]) == 1).mean() > 0.95
+    head = values[:1000][np.isfinite(values[:1000])]
+    return len(head) > 20 and not heading.unit and (np.diff(head) == 1).mean() > 0.95
 
 
 def _channel(heading: Heading, values: Floats, unreadable: Lines) -> Channel:

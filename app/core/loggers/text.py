@@ -50,7 +50,8 @@ def _workbook_sheets(source: Source) -> dict[str, str]:
         if source.content.startswith(_ZIP):
             _refuse_vast_workbook(source)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.content))
-        return {name: _as_text(book.get_sheet_by_name(name).to_python(False)) for name in book.sheet_names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
+        return {name: _as_text(sheet.to_python(skip_empty_area=False)) for name, sheet in sheets.items()}
     except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{source.name} cannot be read as a workbook ({error}). Save it again as xlsx or CSV, with no password."
