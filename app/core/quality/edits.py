@@ -11,6 +11,7 @@ FaultKind = Literal[
     "removal",
     "fallen_plate",
     "reversed",
+    "mirrored",
     "wrong_unit",
     "stuck",
     "spike",
