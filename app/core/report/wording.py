@@ -3,6 +3,7 @@
 from app.core.analysis import Analysis, Headline
 from app.core.checks import Check, Status
 from app.core.continuation import Comparison, ModelRun
+from app.core.record import Span
 from app.core.sensors.catalogue import MODELS
 from app.core.sensors.interface import Estimate
 from app.core.standards.results import MethodResult
@@ -13,6 +14,10 @@ ISO_HEADING = "ISO 9869-1, on measured flux"
 GATE_HEADING = "Can the plate move?"
 CONTINUED_HEADING = "The same checks on measured + virtual flux"
 CONTINUED_CAVEAT = "A continuation converges by construction, so these never make a measurement complete."
+
+
+def period(span: Span) -> str:
+    return " to ".join(f"{time.day} {time:%b %Y, %H:%M}" for time in (span.start, span.end))
 
 
 def interval(u: Estimate, units: Units = "si") -> str:
