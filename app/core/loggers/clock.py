@@ -7,9 +7,10 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from app.core.errors import InputError
+from app.core.loggers.guards import Lines
 from app.core.loggers.sources import Question, Source
 from app.core.loggers.stamps import DAY, HOUR, MINUTE, YEAR, Times, moment, typed_time, written
-from app.core.loggers.table import Lines, Table
+from app.core.loggers.table import Table
 
 MAX_RECORD = 3 * YEAR
 _SET_UP = 3 * HOUR  # so few readings before the clock is put right are the logger being set up

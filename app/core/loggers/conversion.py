@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from app.core.loggers.guards import line_list
 from app.core.loggers.roles import Casting
 from app.core.loggers.sources import ROLES, Question, Role
-from app.core.loggers.table import Channel, Table, line_list
+from app.core.loggers.table import Channel, Table
 from app.core.loggers.units import (
     FLUX_UNITS,
     MICROVOLTS,

@@ -10,6 +10,8 @@ from app.core.loggers.numbers import match_number
 from app.core.loggers.units import TEMPERATURE_UNITS, unit_in
 
 _MAX_HEADER_ROWS = 8
+# A quantity, or anything before a bracket other than the start of a unit like Btu/(h·ft²).
+_NAMED = re.compile(r"temp|flux|^[tq](\b|_|\d)|^[^(\[/]+[(\[]|(in|out)(door|side)", re.I)
 _STATISTIC = re.compile(r"avg|smp|min|max|std|tot|wvc|-*", re.I)
 
 
@@ -86,10 +88,8 @@ def _groups(row: Row) -> Row:
 
 
 def _is_unit(cell: str) -> bool:
-    """Whether the cell holds a unit and nothing else."""
-    return bool(unit_in(cell)) and not re.search(
-        r"(?i)temp|flux|^[^(\[]+ ?[(\[].*[)\]]$(?<![2²k]\))|^[tq](\b|_|\d)", cell
-    )
+    """Whether the cell holds a unit, and no name with it."""
+    return bool(unit_in(cell)) and not _NAMED.search(cell)
 
 
 def _unit_in_cells(layout: Layout, column: int) -> str | None:

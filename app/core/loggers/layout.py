@@ -46,8 +46,8 @@ class Layout:
     @cached_property
     def decimal(self) -> str:
         numbers = [match_number(cell) for row in self.sample[:_ENOUGH_ROWS] for cell in row]
-        has_commas = any("," in number["digits"] for number in numbers if number)
-        return decimal_mark(numbers, "," if has_commas and self.separator != "," else ".")
+        digits = "".join(number["digits"] for number in numbers if number)
+        return decimal_mark(numbers, "," if "," in digits and (self.separator != "," or "." not in digits) else ".")
 
     def cells(self, column: int) -> list[str]:
         return [row[column] for row in self.sample if column < len(row) and row[column]]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-import numpy.typing as npt
 
 from app.core.errors import InputError
 from app.core.loggers import stamps
 from app.core.loggers.body import Body, read_body
-from app.core.loggers.headings import Heading, headings_of, names_row, stated_zone
-from app.core.loggers.layout import Cell, Layout, find_layout, kind_of, split
+from app.core.loggers.guards import Lines, account_for_skipped, line_list, refuse_misaligned, refuse_vast
+from app.core.loggers.headings import Heading, headings_of, stated_zone
+from app.core.loggers.layout import Cell, Layout, find_layout
 from app.core.loggers.names import words_of
 from app.core.loggers.numbers import is_marker
 from app.core.loggers.sources import Choices, Question, Source, refuse_oversize
@@ -19,8 +19,6 @@ from app.core.loggers.stamps import HOUR, NO_TIME, SECOND, Times
 from app.core.loggers.text import sheets_of
 from app.core.record import Floats, Mask
 
-MAX_COLUMNS = 1000
-Lines = npt.NDArray[np.intp]
 _LARGE_BYTES = 4_000_000
 _ELAPSED_WORDS = {
     "ms": "ms|millis.*",
@@ -101,8 +99,9 @@ def forget_tables() -> None:
 
 def _read(source: Source) -> Table:
     sheet, text, layout = _find_table(source)
+    refuse_vast(source, layout, text)
+    refuse_misaligned(source, layout)
     headings = headings_of(layout)
-    _refuse_misaligned(source, layout)
     lines = text.encode().split(b"\n", len(layout.above))[-1]
     del text
     body = read_body(lines, layout)
@@ -123,7 +122,7 @@ def _read(source: Source) -> Table:
     dated = times > NO_TIME
     timed[keep] = dated
     keep &= timed
-    notes += _account_for_skipped(source, lines, np.flatnonzero(~timed), int(keep.sum()), layout)
+    notes += account_for_skipped(source, lines, np.flatnonzero(~timed), int(keep.sum()), layout)
 
     channels = [_channel(headings[c], body.values[c][keep], numbers[body.unreadable[c] & keep]) for c in columns]
     return Table(
@@ -147,11 +146,6 @@ _read_small = lru_cache(maxsize=32)(_read)
 _read_large = lru_cache(maxsize=3)(_read)
 
 
-def line_list(lines: Lines) -> str:
-    shown = ", ".join(map(str, lines[:5]))
-    return f"line {shown}" if len(lines) == 1 else f"lines {shown}" + f" and {len(lines) - 5} more" * (len(lines) > 5)
-
-
 def _find_table(source: Source) -> tuple[str, str, Layout]:
     refuse_oversize(source.name, len(source.content))
     sheets = sheets_of(source)
@@ -170,29 +164,7 @@ def _find_table(source: Source) -> tuple[str, str, Layout]:
         question = f"There is no sheet “{chosen}” with readings." if chosen else "Several sheets hold readings."
         raise Question(source, f"{question} Which is meant?", "sheet", [(name, name) for name in layouts])
     name = chosen or plausible[0]
-    if layouts[name].width > MAX_COLUMNS:
-        raise InputError(f"{source.name} has more than {MAX_COLUMNS} columns. Export only the channels you need.")
     return name, sheets[name], layouts[name]
-
-
-def _refuse_misaligned(source: Source, layout: Layout) -> None:
-    """Layouts in which numbers would be read under the wrong name or at the wrong time."""
-    at, first = names_row(layout), layout.sample[0]
-    numeric = [column for column in range(layout.width) if layout.holds(column) == Cell.NUMBER]
-    place = f"{source.name}, line {len(layout.above) + 1}"
-    unnamed = 0 if at is None else sum(column >= len(layout.above[at]) for column in numeric)
-    if unnamed > 1 and layout.separator == "," and not any("." in cell for cell in first[layout.time + 1 :]):
-        raise InputError(
-            f"{place}: the rows have more cells than the header, as when commas both separate columns and "
-            "mark decimals. Export the file with semicolons, or with decimal points."
-        )
-    for column in range(layout.time + 1, len(first)):
-        apart = any(layout.time < c < column for c in numeric) and any(c > column for c in numeric)
-        if apart and layout.holds(column) == Cell.STAMP and layout.cells(column) != layout.cells(layout.time):
-            raise InputError(
-                f"{place}: column {column + 1} is a second time column, with readings and times of its own. "
-                "Save each logger's columns as a file of its own, and open the files together."
-            )
 
 
 def _length(body: Body) -> int:
@@ -257,37 +229,3 @@ def _elapsed_unit(source: Source, heading: Heading) -> str:
         return unit
     options = [(unit, unit) for unit in stamps.ELAPSED_UNITS]
     raise Question(source, f"“{heading.name}” holds bare numbers. What do they count?", "elapsed_unit", options)
-
-
-def _account_for_skipped(source: Source, lines: bytes, skipped: Lines, kept: int, layout: Layout) -> list[str]:
-    """Notes the lines that have no time, and refuses where they show that the table is not what it seemed."""
-    if not len(skipped):
-        return []
-    ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n"))
-    starts = np.concatenate([[0], ends + 1, [len(lines)] * 8])
-    skipped = skipped[starts[skipped + 1] - starts[skipped] > layout.width]  # longer than bare separators
-    at = names_row(layout)
-    header = [] if at is None else layout.above[at]
-
-    def cells(line: int) -> list[str]:
-        return split(lines[starts[line] : starts[line + 1]][:10_000].decode(errors="ignore"), layout.separator)
-
-    def is_reading(row: list[str]) -> bool:
-        kinds = set(map(kind_of, row))
-        return Cell.NUMBER in kinds and layout.time_holds in kinds
-
-    rows = {line: row for line in skipped[:2000] if any(row := cells(line))}
-    for line, row in rows.items():
-        renamed = row not in layout.above and any(cell and cell in header for cell in row) and not is_reading(row)
-        if renamed and len(row) > 1 and any(is_reading(cells(line + ahead)) for ahead in range(1, 6)):
-            raise InputError(
-                f"{source.name}, line {line + len(layout.above) + 1}: a second table starts here, with other "
-                "columns. Save it as a file of its own, and open the files together."
-            )
-    untimed = np.array([*rows, *skipped[2000:]], int) + len(layout.above) + 1
-    if len(untimed) > max(kept, 100):
-        raise InputError(
-            f"{source.name}: most rows have no time that can be read ({line_list(untimed)}). "
-            "Export the file with a date and time on every row, like 2025-01-31 14:30."
-        )
-    return [f"rows with no time that can be read were skipped: {line_list(untimed)}"] if len(untimed) else []

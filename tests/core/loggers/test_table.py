@@ -78,7 +78,7 @@ def workbook(**sheets):
 
 SAVED_AS = {
     "semicolons and decimal commas": lambda f: f.to_csv(sep=";", decimal=",", float_format="%.3f"),
-    "quoted decimal commas": lambda f: f.to_csv(decimal=","),
+    "quoted decimal commas": lambda f: f.to_csv(decimal=",", float_format="%.3f"),
     "tabs in UTF-16": lambda f: f.to_csv(sep="\t").encode("utf-16"),
     "Windows text": lambda f: f.add_suffix(" °C").rename(columns={"q °C": "q W/m²"}).to_csv().encode("cp1252"),
     "spaces": lambda f: f.to_csv().replace(",", "   "),
@@ -201,6 +201,7 @@ REFUSED = {
     "is binary": lambda f: bytes(range(128)) * 20,
     "cannot be read as a workbook": lambda f: zipped(letter="Dear sir"),
     "reaches to cell XFD1048576": lambda f: zipped(sheet='<dimension ref="A1:XFD1048576"/>'),
+    "the limits are 1000 columns": lambda f: "2024-01-20 10:00" + ",1" * 1000,
     "no time column": lambda f: f.to_csv(index=False),
     "holds no readings": lambda f: "Date Time;Temp;End\n19.03.2025 15:20:57;;Logged\n",
     "No heat flux column": lambda f: f[["t_in", "t_out"]],
