@@ -10,7 +10,7 @@ from app.core.checks import Check
 from app.core.progress import SILENT, Progress
 from app.core.quality.gradient import low_gradient_reason
 from app.core.quality.screening import screen
-from app.core.record import STEPS_PER_DAY, STEPS_PER_HOUR, Mask, Record, Span
+from app.core.record import STEP, STEPS_PER_DAY, STEPS_PER_HOUR, Mask, Record, Span
 from app.core.sensors.catalogue import DEFAULT_MODEL
 from app.core.sensors.field import gate
 from app.core.sensors.store import CalibrationStore
@@ -54,14 +54,16 @@ def night_only(record: Record, element: Element) -> Mask | None:
 def find_calibration(record: Record, settings: Settings, store: CalibrationStore, progress: Progress) -> Calibration:
     """`record` is as read. Only the times at which it holds flux guide the choice, never later flux itself."""
     with_flux = np.flatnonzero(record.with_flux_only(~_excluded(record, settings)).measured)
+    limit = _first_visit_stop(record, with_flux, settings)
+    with_flux = with_flux[with_flux < limit]
     first, stop = (int(with_flux[0]), int(with_flux[-1]) + 1) if len(with_flux) else (len(record), len(record))
     if settings.hours is not None:
         read = np.flatnonzero(np.isfinite(record.q))
         first = int(read[0]) if len(read) else first
-        return _calibrate(record, first, first + round(settings.hours * HOUR), settings, store)
+        return _calibrate(record, first, min(first + round(settings.hours * HOUR), limit), settings, store)
 
     chosen = None
-    for window in _windows(record, with_flux):
+    for window in _windows(record[:limit], with_flux):
         progress.report((window[1] - first) / (stop - first + DAY), "Finding the calibration")
         if (tried := _calibrate(record, *window, replace(settings, return_visits=()), store)).verdict.name == "move":
             chosen = window
@@ -69,6 +71,15 @@ def find_calibration(record: Record, settings: Settings, store: CalibrationStore
                 return tried
             break
     return _calibrate(record, *(chosen or (max(first, stop - MOST), stop)), settings, store)
+
+
+def _first_visit_stop(record: Record, with_flux: np.ndarray, settings: Settings) -> int:
+    """The step at which a plate came back, if it had measured anything before; else one that is never reached."""
+    if settings.returned_at is not None and len(with_flux):
+        step = (settings.returned_at.tz_localize(None) - record.start.tz_localize(None)) // STEP
+        if with_flux[0] < step < len(record):
+            return step
+    return len(record) + MOST
 
 
 def _excluded(record: Record, settings: Settings) -> Mask:

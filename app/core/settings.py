@@ -1,5 +1,7 @@
 from dataclasses import dataclass, field
 
+import pandas as pd
+
 from app.core.errors import InputError
 from app.core.quality.edits import NO_EDITS, Edits
 from app.core.record import Span
@@ -15,6 +17,7 @@ class Settings:
 
     hours: float | None = None  # of calibration, from the first flux; None finds the earliest window that will do
     return_visits: tuple[Span, ...] = ()  # later flux to calibrate on as well
+    returned_at: pd.Timestamp | None = None  # when a plate first came back: from then on, only return visits calibrate
     model: str = DEFAULT_MODEL
     overlays: tuple[str, ...] = ()  # further models to run beside it
     seed: int = DEFAULT_SEED
