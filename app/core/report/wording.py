@@ -1,5 +1,7 @@
 """The words for a result, shared by the window, the terminal and the report."""
 
+from datetime import datetime
+
 from app.core.analysis import Analysis, Headline
 from app.core.checks import Check, Status
 from app.core.continuation import Comparison, ModelRun
@@ -10,14 +12,19 @@ from app.core.standards.results import MethodResult
 from app.core.units import Units, format_number, format_value
 
 STATUS: dict[Status, str] = {"passed": "passed", "failed": "failed", "not_assessable": "not assessable"}
+SIMULATED = "Simulated data: nothing here was measured on a real building."
 ISO_HEADING = "ISO 9869-1, on measured flux"
 GATE_HEADING = "Can the plate move?"
 CONTINUED_HEADING = "The same checks on measured + virtual flux"
 CONTINUED_CAVEAT = "A continuation converges by construction, so these never make a measurement complete."
 
 
+def moment(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y, %H:%M}"
+
+
 def period(span: Span) -> str:
-    return " to ".join(f"{time.day} {time:%b %Y, %H:%M}" for time in (span.start, span.end))
+    return f"{moment(span.start)} to {moment(span.end)}"
 
 
 def interval(u: Estimate, units: Units = "si") -> str:
