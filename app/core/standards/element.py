@@ -7,7 +7,7 @@ import numpy as np
 
 from app.core.record import STEP, Floats, Mask, Record, Temperatures
 from app.core.standards.layers import RSE, RSI_BY_FLOW, Flow, Layer, MassFactors, mass_factors
-from app.core.standards.limits import require_within
+from app.core.standards.limits import LAYER_LIMITS, require_within
 from app.core.standards.nights import NightHours, Site
 
 Mass = Literal["heavy", "light"]
@@ -16,6 +16,7 @@ Ratio = TypeVar("Ratio", float, Floats)
 LIGHT_UP_TO = 20e3  # J/(m²·K), ISO 9869-1
 # Gumbarević et al., Energies 15(14) 5029: this close to the design value, a result is very good, or good.
 DESIGN_BANDS = (0.10, 0.20)
+DESIGN_U_RANGE = (0.01, 10.0)
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,12 @@ class Element:
     errors: SensorErrors = SensorErrors()
 
     def __post_init__(self) -> None:
+        for number, layer in enumerate(self.layers, 1):
+            for name in ("thickness", "conductivity", "heat_capacity"):
+                what = f"The {name.replace('_', ' ')} of layer {number}"
+                require_within(what, getattr(layer, name), *LAYER_LIMITS[name])
         if self.typed_design_u is not None:
-            require_within("The design U-value", self.typed_design_u, 0.01, 10, "W/(m²·K)")
+            require_within("The design U-value", self.typed_design_u, *DESIGN_U_RANGE, "W/(m²·K)")
 
     @property
     def capacity(self) -> float:
