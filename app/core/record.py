@@ -52,6 +52,7 @@ class Record:
     temperatures: Temperatures = "air"
     notes: tuple[str, ...] = ()
     clock_events: tuple[tuple[Span, str], ...] = ()  # clock jumps and conflicting readings, to mark on plots
+    flux_reach: int = 0  # how many steps ahead a step's flux may have been interpolated from, on a slow logger
 
     def __len__(self) -> int:
         return len(self.q)

@@ -10,7 +10,15 @@ from app.core.loggers.alignment import aligned, periods
 from app.core.loggers.clock import Event, Timeline, duration
 from app.core.loggers.conversion import in_si, stated_unit, unit_of
 from app.core.loggers.overlaps import Series, joined
-from app.core.loggers.resampling import LONGEST_INTERVAL, SLOW, STEP_MS, on_grid, steps_reached, time_held
+from app.core.loggers.resampling import (
+    LONGEST_INTERVAL,
+    SLOW,
+    STEP_MS,
+    on_grid,
+    steps_interpolated,
+    steps_reached,
+    time_held,
+)
 from app.core.loggers.roles import Casting, cast, first_doubt
 from app.core.loggers.sources import ROLES, Question, Role, Source
 from app.core.loggers.stamps import moment
@@ -55,6 +63,7 @@ def _build(sources: Sequence[Source], temperatures: Temperatures) -> Record:
         temperatures,
         tuple(dict.fromkeys(notes)),
         _marks(events, zone),
+        steps_interpolated(series["q"].times) if "q" in series else 0,
     )
     if not record.measured.any():
         raise InputError(

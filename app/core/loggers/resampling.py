@@ -39,6 +39,12 @@ def steps_reached(times: Times, held: Times) -> tuple[int, int]:
     return int(times[0] // STEP_MS), int(last // STEP_MS) + 1
 
 
+def steps_interpolated(times: Times) -> int:
+    """The most steps in a row that `on_grid` fills from a later reading."""
+    longest = int(time_held(times).max())
+    return -(-longest // STEP_MS) - 1 if longest > SLOW else 0
+
+
 def on_grid(times: Times, values: Floats, held: Times, first: int, count: int) -> Floats:
     """A reading counts in the step that holds its stamp. Between a slower logger's readings lies a straight line."""
     starts = (first + np.arange(count)) * STEP_MS
