@@ -2,9 +2,8 @@ import argparse
 from pathlib import Path
 
 from app.cli import edits, element, reading
-from app.cli.terminal import print_json, terminal_progress
+from app.cli.terminal import check_output, print_json, terminal_progress
 from app.core.analysis import analyse
-from app.core.errors import InputError
 from app.core.loggers.merging import build_record
 from app.core.report import wording
 from app.core.report.result_json import as_json, trace_csv
@@ -24,11 +23,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="print the result as JSON")
     group.add_argument("--trace", type=Path, metavar="OUT.csv", help="write the measured and the virtual flux")
+    group.add_argument("--save", type=Path, metavar="OUT.fluxhop", help="keep the files and the result as a survey")
+    group.add_argument("--overwrite", action="store_true", help="let --save replace a survey that holds other work")
+    group.add_argument("--report", type=Path, metavar="OUT.pdf", help="write the PDF report")
 
 
 def run(args: argparse.Namespace) -> None:
-    record = build_record(reading.sources_from(args), args.temperatures)
-    _check_output(args.trace, args.files)
+    sources = reading.sources_from(args)
+    record = build_record(sources, args.temperatures)
+    for path, ending in ((args.trace, ""), (args.save, ".fluxhop"), (args.report, ".pdf")):
+        check_output(path, args.files, ending)
     settings = Settings(
         hours=args.hours,
         model=args.model,
@@ -37,18 +41,15 @@ def run(args: argparse.Namespace) -> None:
         edits=edits.edits_from(args, record),
         best_window=args.best_window,
     )
-    analysis = analyse(record, settings, terminal_progress())
+    if args.save or args.report:
+        from app.cli.keeping import analyse_and_keep
+
+        analysis = analyse_and_keep(sources, settings, args)
+    else:
+        analysis = analyse(record, settings, terminal_progress())
     if args.trace:
         args.trace.write_text(trace_csv(analysis), encoding="utf-8")
     if args.json:
         print_json(as_json(analysis))
     else:
         print(wording.summary(analysis, args.units))
-
-
-def _check_output(path: Path | None, inputs: list[Path]) -> None:
-    """Before the work, which can take minutes."""
-    if path and not path.absolute().parent.is_dir():
-        raise InputError(f"{path}: there is no such folder. Make it, or choose another.")
-    if path and path.exists() and any(path.samefile(source) for source in inputs):
-        raise InputError(f"{path} is one of the logger files. Choose another name for the output.")

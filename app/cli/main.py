@@ -12,6 +12,7 @@ from app.core.paths import USER
 
 COMMANDS = {
     "analyse": "give the verdict and the U-value for logger files",
+    "report": "write the PDF report and the exports of a saved survey",
     "inspect": "show what is read from a logger file",
     "simulate": "write simulated records",
     "pretrain": "pretrain a model on simulated records",

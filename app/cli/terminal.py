@@ -1,9 +1,11 @@
-"""What the commands share: progress on stderr, and results on stdout."""
+"""What the commands share: progress on stderr, results on stdout, and the check on where output goes."""
 
 import json
 import sys
 import time
+from pathlib import Path
 
+from app.core.errors import InputError
 from app.core.progress import Progress
 
 QUIET_FOR_S = 2.0
@@ -25,3 +27,15 @@ def terminal_progress() -> Progress:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def check_output(path: Path | None, inputs: list[Path], ending: str = "") -> None:
+    """Before the work, which can take minutes. The ending keeps a slip from replacing another kind of file."""
+    if path is None:
+        return
+    if not path.absolute().parent.is_dir():
+        raise InputError(f"{path}: there is no such folder. Make it, or choose another.")
+    if path.exists() and any(path.samefile(source) for source in inputs):
+        raise InputError(f"{path} is one of the logger files or the survey. Choose another name for the output.")
+    if not path.name.lower().endswith(ending):
+        raise InputError(f"{path}: the name of this output must end with {ending}.")
