@@ -41,8 +41,9 @@ def _one_of_each(iso: IsoAssessment) -> IsoAssessment:
 def _converter(omit_if_default: bool) -> cattrs.Converter:
     converter = cattrs.Converter(omit_if_default=omit_if_default, detailed_validation=False, forbid_extra_keys=True)
     configure_union_passthrough(str | bool | int | float | None, converter)
-    for kind, hook in {float: _exactly(float, int), **{kind: _exactly(kind) for kind in (bool, str, bytes)}}.items():
-        converter.register_structure_hook(kind, hook)
+    converter.register_structure_hook(float, _exactly(float, int))
+    for kind in (bool, str, bytes):
+        converter.register_structure_hook(kind, _exactly(kind))
     converter.register_structure_hook_func(lambda kind: kind in (np.ndarray, Floats, Mask), _exactly(np.ndarray))
     converter.register_structure_hook(date, lambda text, _: date.fromisoformat(text))
     converter.register_structure_hook(pd.Timestamp, lambda text, _: pd.Timestamp(text))

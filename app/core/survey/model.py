@@ -216,7 +216,7 @@ class Survey:
                 )
 
 
-Item = TypeVar("Item", BuildingElement, Position, Instrument, Logger)
+Item = TypeVar("Item", bound=BuildingElement | Position | Instrument | Logger)
 
 
 def _find(items: Iterable[Item], id: str) -> Item:
