@@ -13,11 +13,12 @@ from app.core.quality.response import MAX_FILM_W_M2K, Rows
 from app.core.record import MIN_GRADIENT_K, STEPS_PER_HOUR, Floats, runs
 
 HOUR = STEPS_PER_HOUR
-MIN_HOURS = 4
+MIN_HOURS = 6
 CONTEXT_H = 48  # a model of a real wall holds for days, not weeks
 MOST_PERIODS = 3
 LEFT_OVER = 0.2  # the share of its flux that a suspect period is first supposed to keep
 COLLAPSED, DEAD = 0.5, 0.15  # as shares of the flux around it
+PASSING_H = 5
 LASTING_H = 12  # longer than a night's setback
 SMALLEST_DROP_W_M2 = 0.7
 # By what factor the misfit must shrink, for a period that shows none, one or two signs of a fall by itself.
@@ -62,12 +63,13 @@ def _off_the_wall(rows: Rows) -> _Period | None:
 
 def _suspects(hours: Rows) -> set[tuple[int, int]]:
     """Periods, in hours, whose flux is nearer to nothing than to what the other hours predict."""
-    count, before = len(hours), np.arange(1, len(hours))
-    power = np.cumsum(hours.q**2 + 1e-4)
-    early, late = power[:-1] / before, (power[-1] - power[:-1]) / (count - before)
-    surprise = before * np.log(early) + (count - before) * np.log(late)
-    falls, rises = (int(np.where(side, surprise, np.inf).argmin()) + 1 for side in (late < early, late > early))
-    suspects = {(falls, count), (0, rises)}
+    count, falls = len(hours), _quietens_at(hours.q)
+    # A flux that was already low when the plate fell quietens twice.
+    suspects = {
+        (falls, count),
+        (falls + _quietens_at(hours.q[falls:]), count),
+        (0, count - _quietens_at(hours.q[::-1])),
+    }
     for trusted in (hours, hours[:falls]):
         expected = hours.columns @ trusted.fit_either_sign()[0]
         nearer = np.cumsum(np.append(0, (hours.q - expected) ** 2 - (hours.q - LEFT_OVER * expected) ** 2))
@@ -76,7 +78,18 @@ def _suspects(hours: Rows) -> set[tuple[int, int]]:
     return {(first, stop) for first, stop in suspects if 0 < stop - first < count}
 
 
+def _quietens_at(q: Floats) -> int:
+    """The likeliest start of a smaller flux that lasts to the end."""
+    if len(q) < 2:
+        return 0
+    power, before = q**2 + 1e-4, np.arange(1, len(q))
+    early, late = np.cumsum(power)[:-1] / before, (np.cumsum(power[::-1])[:-1] / before)[::-1]
+    surprise = before * np.log(early) + (len(q) - before) * np.log(late)
+    return int(np.where(late < early, surprise, np.inf).argmin()) + 1
+
+
 def _proven(rows: Rows, hours: Rows, first: int, stop: int) -> _Period | None:
+    """The suspect hours as a period of rows, if the evidence holds."""
     edge = first or stop  # the fall, or the fixing of a plate that began off the wall
     near = slice(max(edge - CONTEXT_H, 0), edge + CONTEXT_H)
     is_off = ((np.arange(len(hours)) >= first) & (np.arange(len(hours)) < stop))[near]
@@ -85,14 +98,13 @@ def _proven(rows: Rows, hours: Rows, first: int, stop: int) -> _Period | None:
     lasting = len(off) >= LASTING_H and abs(off.delta_t.mean()) >= MIN_GRADIENT_K
     # On the floor or the sill, a plate still feels the room warm and cool, but its mean flux is gone.
     mean_gone = lasting and abs(off.q.mean()) < DEAD * abs(on.q.mean())
-    if size > COLLAPSED and not mean_gone:
+    if (size > COLLAPSED and not mean_gone) or (size > DEAD and not first):
         return None
 
     weights, on_misfit = on.fit_either_sign()
     expected = off.columns @ weights
-    off_misfit = np.var(
-        off.q - np.clip(off.q @ expected / (expected @ expected + 1e-9), 0, COLLAPSED) * expected
-    ) * len(off)
+    share = np.clip(off.q @ expected / (expected @ expected + 1e-9), 0, COLLAPSED)
+    off_misfit = float(np.var(off.q - share * expected)) * len(off)
     if mean_gone:
         off_misfit = min(off_misfit, off.storage_only().fit_either_sign()[1])
     elif _rms(off.q) > COLLAPSED * _rms(expected):
@@ -106,13 +118,14 @@ def _proven(rows: Rows, hours: Rows, first: int, stop: int) -> _Period | None:
     )
     edges = [row for row in (period.first, period.stop) if 0 < row < len(rows)]
     # A gleam of sun or an open door also comes and goes abruptly, but is soon over.
-    abrupt = len(off) > len(edges) ** 2 and all(_abrupt(rows, row, _rms(off.q)) for row in edges)
+    long_enough = len(off) >= (2 if len(edges) == 1 else PASSING_H)
+    abrupt = long_enough and all(_abrupt(rows, row, _rms(off.q)) for row in edges)
     if not first:
         # What the wall held before the record began is unknown, so a start needs every sign at once.
-        return period if abrupt and size < DEAD and evidence > EVIDENCE_NEEDED[1] else None
+        return period if abrupt and evidence > EVIDENCE_NEEDED[1] else None
     dead = len(edges) == 1 and size < DEAD and _rms(off.q) < NO_FLUX_W_M2K * _rms(off.delta_t)
-    signs = 2 * abrupt + dead + (lasting and size < COLLAPSED)
-    return period if evidence > EVIDENCE_NEEDED[min(signs, 2)] else None
+    signs = 2 if abrupt else int(dead) + int(lasting and size < COLLAPSED)
+    return period if evidence > EVIDENCE_NEEDED[signs] else None
 
 
 def _sharpened(rows: Rows, weights: Floats, row: int, falling: bool) -> int:
@@ -125,7 +138,7 @@ def _sharpened(rows: Rows, weights: Floats, row: int, falling: bool) -> int:
 
 
 def _abrupt(rows: Rows, row: int, left_over: float) -> bool:
-    """Whether the flux jumps here by far more than is left of it, than it usually does, or than the room accounts for."""
+    """Whether the flux jumps here by more than is left of it, than it usually does, and than the room explains."""
     near = rows[max(row - 2, 0) : row + 2]
     if np.ptp(near.steps) >= len(near):
         return False
@@ -158,8 +171,8 @@ def _finding(rows: Rows, period: _Period, flux_stop: int) -> Finding:
     length, off = duration(stop - first), rows[period.first : period.stop]
     if not period.first and to_the_end:
         message = (
-            f"The flux averages {off.q.mean():.2g} W/m² across {abs(off.delta_t.mean()):.1f} K, less than any wall lets "
-            "through. Check that the plate is on the wall and connected, and that the logger did not write mV."
+            f"The flux averages {off.q.mean():.2g} W/m² across {abs(off.delta_t.mean()):.1f} K, less than any wall "
+            "lets through. Check that the plate is on the wall and connected, and that the logger did not write mV."
         )
         return Finding("fallen_plate", "q", first, stop, "No flux through the plate", message, hard=True)
     if not period.first:

@@ -4,12 +4,13 @@ import numpy as np
 
 from app.core.quality.edits import Edits
 from app.core.quality.faults import Finding, Remedy
-from app.core.quality.response import Response
-from app.core.record import Floats, Mask
+from app.core.quality.response import Rows
 
 MIN_HOURS = 3
 CLEARLY_BETTER = 3  # one misfit over another
 BEYOND_DOUBT = 10
+# Sun in the room makes the flux rise with the outdoor air, which flatters the fits with the probes exchanged.
+HANDICAP_OF_SWAPPED, HANDICAP_OF_BOTH = 2, 4
 # Stored heat can flow against ΔT: strongly for hours after the heating stops, and weakly for days.
 BACKFLOW_W_M2, BACKFLOW_FADES_H, LASTING_BACKFLOW_W_M2 = 15, 12, 3
 FIT_ALONE_DECIDES_H = 36
@@ -19,15 +20,15 @@ SWAP = Remedy("Swap the probes", Edits(swap_probes=True))
 BOTH = Remedy("Reverse the plate and swap the probes", Edits(reverse_flux=True, swap_probes=True))
 
 
-def find_polarity(response: Response, q: Floats, judged: Mask) -> list[Finding]:
-    rows, swapped_rows = response.rows(q, judged).hourly(), response.rows(q, judged, swapped=True).hourly()
+def find_polarity(steps: Rows, swapped_steps: Rows) -> list[Finding]:
+    rows, swapped_rows = steps.hourly(), swapped_steps.hourly()
     if len(rows) < MIN_HOURS:
         return []
     (_, as_logged), (_, reversed_) = rows.fit(), rows.fit(-1)
     (_, swapped), (_, both) = swapped_rows.fit(), swapped_rows.fit(-1)
-    first, stop = int(rows.steps[0]), int(np.flatnonzero(judged)[-1]) + 1
+    first, stop = int(rows.steps[0]), int(steps.steps[-1]) + 1
 
-    gain = min(as_logged, both) / min(reversed_, swapped)
+    gain = min(as_logged, HANDICAP_OF_BOTH * both) / min(reversed_, HANDICAP_OF_SWAPPED * swapped)
     backflow = -rows.q.mean() * np.sign(rows.delta_t.mean())
     long_enough = len(rows) >= FIT_ALONE_DECIDES_H
     if long_enough:

@@ -20,13 +20,13 @@ STARTING_STATE_H = (4, 20)
 # A starting flux costs as much as missing the measured flux by that amount for this long. Were it free, it could
 # stand in for the mean flux of a short record, of either sign.
 STARTING_STATE_COST_H = 0.5
-PLAINLY_RIGHT = 0.02  # a fit that leaves this share of the flux's square needs no second try
+PLAINLY_RIGHT = 0.1  # a fit that leaves this share of the flux's square needs no second try
 # The most flux that 1 K of change in the room can drive at once, with a radiator's share on top of the film's.
 MAX_FILM_W_M2K = 15
 _STORAGE = 1 + len(DELAYS_H)
 _FREE = len(STARTING_STATE_H)
 _RUN_UP = np.exp(np.arange(-STEPS_PER_DAY, 0) / (6 * STEPS_PER_HOUR))
-_PADDING = 5 * max(STORAGE_H) * STEPS_PER_HOUR
+_PADDING = round(5 * max(STORAGE_H) * STEPS_PER_HOUR)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,11 +14,12 @@ CUTTING_DOES_NOT_MEND = ("wrong_unit", "reversed", "mirrored")
 # These come back daily, so one click answers for all of them.
 RECURRING = ("sun_on_plate", "heat_on_probe")
 SPANS_IN_A_NOTE = 5
+OVERFLOW = 1e12  # no reading in any unit
 
 
 class Review:
     def __init__(self, record: Record, edits: Edits) -> None:
-        t_in, t_out, q = (np.where(np.isfinite(v), v, np.nan) for v in (record.t_in, record.t_out, record.q))
+        t_in, t_out, q = (np.where(np.abs(v) < OVERFLOW, v, np.nan) for v in (record.t_in, record.t_out, record.q))
         if edits.swap_probes:
             t_in, t_out = t_out, t_in
         self.record = replace(record, t_in=t_in, t_out=t_out, q=-q if edits.reverse_flux else q)

@@ -11,7 +11,7 @@ from app.core.quality.gaps import clock_faults, gap_faults
 from app.core.quality.polarity import find_polarity
 from app.core.quality.response import Response, Rows
 from app.core.quality.review import Review
-from app.core.quality.spikes import find_flux_spikes, find_temperature_spikes
+from app.core.quality.spikes import find_error_codes, find_flux_spikes, find_temperature_spikes
 from app.core.quality.stuck import find_stuck
 from app.core.quality.sun import dark_by_the_clock, find_heat_on_probe, find_sun_on_plate
 from app.core.quality.transients import find_plate_transients, find_probe_transients
@@ -62,6 +62,7 @@ def screen_temperatures(record: Record, edits: Edits = NO_EDITS) -> Record:
 def _review_probes(review: Review) -> None:
     for probe in PROBES:
         if not review.add(find_wrong_temperature_unit(getattr(review.record, probe), probe)):
+            review.add(find_error_codes(getattr(review.record, probe), probe))
             review.add(find_temperature_spikes(getattr(review.record, probe), probe))
     if not _steady_state(review.record):
         for probe in PROBES:
@@ -75,23 +76,27 @@ def _review_plate(review: Review, night: Mask | None) -> None:
     if not review.record.measured.any() or review.add(find_wrong_flux_unit(review.record)):
         return
     response = Response.of(review.record)
-    judged = np.ones(len(review.record), dtype=bool) if night is None else night
     dark = dark_by_the_clock(review.record) if night is None else night
     flux_stop = int(np.flatnonzero(np.isfinite(review.record.q))[-1]) + 1
 
-    def rows(among: Mask | bool = True) -> Rows:
-        return response.rows(review.record.q, review.record.measured & among)
+    def rows(by_night: bool = False, swapped: bool = False) -> Rows:
+        return response.rows(review.record.q, review.record.measured & (dark if by_night else True), swapped)
 
+    night_method = night is not None
+    review.add(find_error_codes(review.record.q, "q"))
     review.add(find_flux_spikes(review.record))
-    if review.add(find_sun_on_plate(rows(), dark, night_method=night is not None)):
-        judged = dark
-    if review.add(find_impossible_response(rows(judged), review.record)):
+    # Sun can pass for a fall, and a fall for sun. The nights say whether the plate fell; the days help to say when.
+    sunlit = find_sun_on_plate(rows(), dark, night_method)
+    if falls := find_fallen_plate(rows(night_method or bool(sunlit)), flux_stop):
+        review.add((sunlit and not night_method and find_fallen_plate(rows(), flux_stop)) or falls)
+        sunlit = find_sun_on_plate(rows(), dark, night_method)
+    by_night = review.add(sunlit) or night_method
+    if review.add(find_impossible_response(rows(by_night), review.record)):
         return
-    review.add(find_fallen_plate(rows(judged), flux_stop))
     if not _steady_state(review.record):
         review.add(find_stuck(review.record.q, "q"))
     review.add(find_plate_transients(rows()))
-    review.add(find_polarity(response, review.record.q, review.record.measured & judged))
+    review.add(find_polarity(rows(by_night), rows(by_night, swapped=True)))
 
 
 def _steady_state(record: Record) -> bool:

@@ -42,7 +42,7 @@ def find_stuck(values: Floats, channel: Channel) -> list[Finding]:
 
 
 def _thermostat(readings: Floats, first: int, stop: int, holds: list[tuple[int, int]], coarse: bool) -> bool:
-    """A thermostat comes back to its value, and holds the top or the bottom of the room's range. A probe sticks anywhere."""
+    """A thermostat comes back to its value, and holds one end of the room's range. A probe sticks anywhere."""
     value = readings[first]
     if sum(b - a - 1 for a, b in holds if a != first and abs(readings[a] - value) < SAME) >= STEPS_PER_HOUR:
         return True

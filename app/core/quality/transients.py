@@ -1,5 +1,7 @@
 """The sensors being put up or taken down. Taking down is putting up with time reversed."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from app.core.quality.faults import Finding, duration
@@ -65,7 +67,7 @@ def _until_settled(t_in: Floats, t_out: Floats) -> int:
 def find_plate_transients(rows: Rows) -> list[Finding]:
     """Flux at either end of a stretch that the temperatures do not explain, and that the rest never shows."""
     edges = [0, *(np.flatnonzero(np.diff(rows.steps) > NEW_STRETCH_STEPS) + 1), len(rows)]
-    stretches = [(a, b) for a, b in zip(edges, edges[1:], strict=False) if b - a >= 3 * LONGEST_SETTLING]
+    stretches = [(a, b) for a, b in pairwise(edges) if b - a >= 3 * LONGEST_SETTLING]
     inner = np.zeros(len(rows), dtype=bool)
     for first, stop in stretches:
         inner[first + HOUR : stop - HOUR] = True
@@ -79,12 +81,16 @@ def find_plate_transients(rows: Rows) -> list[Finding]:
     for first, stop in stretches:
         steps = rows.steps[first:stop].tolist()
         if count := _unsettled(unexplained[first:stop], rows.q[first:stop], limit):
-            message = f"For {duration(count)} after it was fixed, the plate had not settled to the wall's temperature."
-            findings.append(Finding("set_up", "q", steps[0], steps[count], "Plate settling", message))
+            findings.append(plate_settling(steps[0], steps[count]))
         if count := _unsettled(unexplained[first:stop][::-1], rows.q[first:stop][::-1], limit):
             message = f"In its last {duration(count)} the flux leaves its course, as it does when the plate is handled."
             findings.append(Finding("removal", "q", steps[-count], steps[-1] + 1, "Plate disturbed", message))
     return findings
+
+
+def plate_settling(first: int, stop: int) -> Finding:
+    message = f"For {duration(stop - first)} after it was fixed, the plate had not settled to the wall's temperature."
+    return Finding("set_up", "q", first, stop, "Plate settling", message)
 
 
 def _unsettled(unexplained: Floats, q: Floats, limit: float) -> int:

@@ -14,7 +14,7 @@ MAX_RATIO = {"air": 10, "surface": 40}
 SMALLEST_DIVISOR_K = 5
 MIN_FLUX_STEPS = 3 * STEPS_PER_HOUR
 SUSPECT_RATIO = 2
-MAX_RESPONSE_W_M2K = 4 * MAX_FILM_W_M2K
+MAX_RESPONSE_W_M2K = 6 * MAX_FILM_W_M2K
 MICROVOLTS = "The logger probably wrote µV: import the file again with that unit and the plate's sensitivity."
 MAX_USUAL_C = 48
 KELVIN_RANGE = (200, 350)
@@ -53,7 +53,7 @@ def find_wrong_flux_unit(record: Record) -> list[Finding]:
 
 
 def find_impossible_response(rows: Rows, record: Record) -> list[Finding]:
-    """In µV, an insulated wall has the U of single glazing. But it answers the room faster than any air film lets it."""
+    """In µV, an insulated wall has the U of single glazing. But it answers the room more than air could make it."""
     if record.temperatures != "air" or len(rows) < STEPS_PER_DAY:
         return []
     if np.abs(rows.q).mean() < SUSPECT_RATIO * max(np.abs(rows.delta_t).mean(), SMALLEST_DIVISOR_K):
