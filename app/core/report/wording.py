@@ -56,7 +56,11 @@ def uncertainty_lines(headline: Headline, units: Units = "si") -> list[str]:
 
 
 def check_value(check: Check) -> str:
-    return "–" if check.value is None else f"{check.value:.{0 if check.value % 1 == 0 else 1}f} {check.unit}".strip()
+    if check.value is None:
+        return "–"
+    # A value just past its limit must not be rounded onto it.
+    telling = (n for n in range(1, 4) if check.passed or round(check.value, n) != check.limit)
+    return f"{check.value:.{0 if check.value % 1 == 0 else next(telling, 4)}f} {check.unit}".strip()
 
 
 def check_limit(check: Check) -> str:
