@@ -13,31 +13,28 @@ class PlotColours:
     virtual: str
     t_in: str
     t_out: str
-    storage: str
     design: str
     outside_range: str
     overlays: tuple[str, ...]
 
 
 _LIGHT = PlotColours(
-    "#0065a8",
-    "#d96a00",
-    "#b0508a",
-    "#00866a",
-    "#b0508a",
-    "#00866a",
-    "#7a5cc7",
-    ("#00866a", "#b0508a", "#333a45", "#8f7a00"),
+    measured="#0065a8",
+    virtual="#d96a00",
+    t_in="#c2619b",
+    t_out="#00866a",
+    design="#00866a",
+    outside_range="#7a5cc7",
+    overlays=("#00866a", "#7a5cc7", "#c2619b", "#333a45"),
 )
 _DARK = PlotColours(
-    "#56b4e9",
-    "#f5a53c",
-    "#e39ac4",
-    "#3cc9a0",
-    "#e39ac4",
-    "#3cc9a0",
-    "#b7a2f5",
-    ("#3cc9a0", "#e39ac4", "#e6e9ee", "#f0e442"),
+    measured="#56b4e9",
+    virtual="#f5a53c",
+    t_in="#e39ac4",
+    t_out="#22ab84",
+    design="#3cc9a0",
+    outside_range="#b7a2f5",
+    overlays=("#3cc9a0", "#b7a2f5", "#e39ac4", "#e6e9ee"),
 )
 
 

@@ -83,7 +83,7 @@ class Content:
         if analysis.run:
             curves.append(self._curve("Continued (virtual)", analysis.run.running_u, "u", colours.virtual, DASHED))
         if (corrected := analysis.iso.storage.running) is not None:
-            curves.append(replace(self._curve("Storage-corrected", corrected, "u", colours.storage), width=1))
+            curves.append(replace(self._curve("Storage-corrected", corrected, "u", self.theme.text), width=1))
         if not (shown := _with_values(curves)):
             return replace(chart, message=f"No U-value yet. {analysis.iso.average.reason}")
         zones = (*self._corridor(curves[0].values), *self._design())
@@ -101,7 +101,7 @@ class Content:
             )
             curve = self._curve(label, run.q, "q", self.colours.virtual if trusted else self.theme.disabled, DASHED)
             curves.append(replace(curve, band=band if has_band else None))
-        # By its place in the catalogue, so that a model keeps its look when another is switched on.
+        # Styled by its place in the catalogue, so that a model keeps its look when another is switched on.
         for place, name in enumerate(name for name in MODELS if name != chosen):
             if name in analysis.settings.overlays and name in analysis.runs:
                 colour = self.colours.overlays[place % len(self.colours.overlays)] if trusted else self.theme.disabled
@@ -170,7 +170,7 @@ def _with_values(curves: list[Curve]) -> tuple[Curve, ...]:
 
 
 def _settled_range(curves: tuple[Curve, ...], zones: tuple[Zone, ...]) -> tuple[float, float]:
-    """A running U swings wildly while its sums are small, so its first day, or half of a short one, may go off scale."""
+    """A running U swings wildly while its sums are small, so up to its first day may go off the scale."""
     settled = [np.array([zone.low, zone.high]) for zone in zones]
     for curve in curves:
         values = curve.values[np.isfinite(curve.values)]

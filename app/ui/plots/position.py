@@ -210,7 +210,7 @@ class PositionPlots(QWidget):
         step = None if point is None else self._step_at(point)
         for panel in self.panels:
             panel.heading.read_out(step)
-            panel.crosshair.setVisible(step is not None)
+            panel.crosshair.setVisible(step is not None and bool(panel.drawing.chart.curves))
             panel.crosshair.setPos(self._origin + ((step or 0) + 0.5) * STEP_S)
         selecting = self.exclude_action.isChecked()
         if self._analysis and step is not None:
