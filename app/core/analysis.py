@@ -57,6 +57,11 @@ class Analysis:
         """Of the chosen model, if it has been calibrated."""
         return self.runs.get(self.settings.model)
 
+    @property
+    def untrained(self) -> tuple[str, ...]:
+        """The slow models that are wanted, and could be calibrated now."""
+        return tuple(name for name in self.settings.models if name not in self.runs and self.calibration.hours_in)
+
 
 def analyse(
     record: Record,
@@ -101,7 +106,7 @@ def analyse(
     def with_run(calibrated: Calibrated) -> Analysis:
         return replace(analysis, runs=analysis.runs | {calibrated.model: run(calibrated)})
 
-    for name in dict.fromkeys((settings.model, *settings.overlays)):
+    for name in settings.models:
         if name in runs or not calibration.hours_in:
             continue
         if MODELS[name].slow and name not in train and not store.find(name, calibration.record, settings.seed):
@@ -114,6 +119,23 @@ def analyse(
         training = replace(progress, on_preview=preview if progress.on_preview else None)
         analysis = with_run(store.calibrate(name, calibration.record, settings.seed, training))
     return analysis
+
+
+def with_unfinished_runs(analysis: Analysis, preview: Analysis) -> Analysis:
+    """The models still training in `preview`, laid over a later analysis of the same calibration."""
+    growth = len(analysis.record) - len(preview.record)
+    if growth < 0 or (analysis.record.start, analysis.calibration.spans) != (
+        preview.record.start,
+        preview.calibration.spans,
+    ):
+        return analysis
+
+    def padded(run: ModelRun) -> ModelRun:
+        curves = (np.append(curve, np.full(growth, np.nan)) for curve in (run.q, run.q_low, run.q_high, run.running_u))
+        return replace(run, q=next(curves), q_low=next(curves), q_high=next(curves), running_u=next(curves))
+
+    unfinished = {name: padded(run) for name, run in preview.runs.items() if name in analysis.untrained}
+    return replace(analysis, runs=analysis.runs | unfinished)
 
 
 def _contradiction(run: ModelRun | None) -> str:

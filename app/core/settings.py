@@ -29,6 +29,11 @@ class Settings:
         least, most = HOURS_RANGE
         if self.hours is not None and not least <= self.hours <= most:
             raise InputError(f"A calibration lasts from {least} to {most} hours, not {self.hours:g}.")
-        for name in (self.model, *self.overlays):
+        for name in self.models:
             if name not in MODELS:
                 raise InputError(f"There is no model '{name}'. Choose from {', '.join(MODELS)}.")
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        """The chosen one, then the overlays."""
+        return tuple(dict.fromkeys((self.model, *self.overlays)))

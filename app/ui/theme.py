@@ -1,12 +1,16 @@
 """The window's colours, light and dark."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from app.core.verdict import VerdictName
+if TYPE_CHECKING:  # the window is on screen before the core is loaded
+    from app.core.verdict import VerdictName
+
+VERDICTS = ("fix", "defer", "wait", "move", "complete")
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Theme:
     move: str
     complete: str
 
-    def verdict(self, name: VerdictName) -> str:
+    def verdict(self, name: "VerdictName") -> str:
         return getattr(self, name)
 
     def tint(self, colour: str, strength: float = 0.14) -> str:
@@ -81,7 +85,7 @@ def system_theme() -> Theme:
 def apply_theme(app: QApplication, theme: Theme) -> None:
     app.setStyle("Fusion")
     app.setPalette(_palette(theme))
-    app.setStyleSheet(_style_sheet(theme))
+    app.setStyleSheet(_style_sheet(theme) + _window_style(theme) + "".join(_tone(theme, name) for name in VERDICTS))
 
 
 def _palette(theme: Theme) -> QPalette:
@@ -125,4 +129,53 @@ def _style_sheet(theme: Theme) -> str:
             background: {theme.raised}; color: {theme.muted}; padding: 4px 6px;
             border: none; border-bottom: 1px solid {theme.border};
         }}
+    """
+
+
+def _window_style(theme: Theme) -> str:
+    points, line = QApplication.font().pointSizeF(), f"1px solid {theme.border}"
+    return f"""
+        QLabel[role="small"] {{ color: {theme.muted}; font-size: {0.92 * points:.1f}pt; }}
+        QLabel[role="section"] {{ font-weight: 600; padding-top: 4px; }}
+        QLabel[role="warning"] {{ background: {theme.tint(theme.wait)}; border-radius: 4px; padding: 6px; }}
+        QLabel[role="verdict"] {{ font-size: {1.6 * points:.1f}pt; font-weight: 600; }}
+        QLabel[role="figure"] {{ font-size: {2.1 * points:.1f}pt; font-weight: 600; }}
+        QPushButton[primary="true"]:enabled {{
+            background: {theme.accent}; border-color: {theme.accent}; color: {theme.on_accent};
+        }}
+        QPushButton[primary="true"]:focus {{ border-color: {theme.text}; }}
+        #sheet, #sidebar, #positions, QTabWidget#panels QScrollArea {{ background: {theme.surface}; }}
+        #sheet QPushButton, #notice QPushButton {{ padding: 4px 10px; }}
+        #sidebar {{ border-right: {line}; }}
+        #card {{ background: {theme.surface}; border: {line}; border-radius: 6px; }}
+        #drop {{ background: {theme.surface}; border: 2px dashed {theme.border}; border-radius: 12px; }}
+        #banner {{ border-bottom: {line}; }}
+        #banner QPushButton {{ padding: 7px 14px; }}
+        #notice {{ border-bottom: {line}; }}
+        #panels::pane {{ border: none; border-top: {line}; top: -1px; }}
+        #panels > QTabBar::tab {{
+            color: {theme.muted}; padding: 8px 7px 6px; border: none; border-bottom: 2px solid transparent;
+        }}
+        #panels > QTabBar::tab:selected {{ color: {theme.text}; border-bottom-color: {theme.accent}; }}
+        #panels > QTabBar::tab:hover, #panels > QTabBar::tab:focus {{ color: {theme.accent}; }}
+        QSplitter::handle {{ background: {theme.border}; }}
+        QMenuBar {{ border-bottom: {line}; }}
+        QStatusBar {{ border-top: {line}; }}
+        QStatusBar::item {{ border: none; }}
+        QProgressBar {{ background: {theme.border}; border: none; border-radius: 3px; max-height: 6px; }}
+        QProgressBar::chunk {{ background: {theme.accent}; border-radius: 3px; }}
+    """
+
+
+def _tone(theme: Theme, name: str) -> str:
+    """For widgets whose `tone` property names a verdict."""
+    colour = getattr(theme, name)
+    return f"""
+        QLabel[tone="{name}"] {{ color: {colour}; }}
+        #banner[tone="{name}"] {{ background: {theme.tint(colour, 0.09)}; border-left: 5px solid {colour}; }}
+        #notice[tone="{name}"] {{ background: {theme.tint(colour, 0.2)}; }}
+        QPushButton[tone="{name}"] {{
+            background: {colour}; border-color: {colour}; color: {theme.on_accent}; font-weight: 600;
+        }}
+        QPushButton[tone="{name}"]:hover, QPushButton[tone="{name}"]:focus {{ border-color: {theme.text}; }}
     """

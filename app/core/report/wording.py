@@ -3,13 +3,16 @@
 from datetime import datetime
 
 from app.core.analysis import Analysis, Headline
+from app.core.calibration import Calibration
 from app.core.checks import Check, Status
 from app.core.continuation import Comparison, ModelRun
+from app.core.quality.faults import Fault
 from app.core.record import Span
 from app.core.sensors.catalogue import MODELS
 from app.core.sensors.interface import Estimate
 from app.core.standards.results import MethodResult
 from app.core.units import Units, format_number, format_value
+from app.core.verdict import Verdict
 
 STATUS: dict[Status, str] = {"passed": "passed", "failed": "failed", "not_assessable": "not assessable"}
 SIMULATED = "Simulated data: nothing here was measured on a real building."
@@ -88,6 +91,61 @@ def model_lines(run: ModelRun, units: Units = "si") -> list[str]:
         outcome = f"U {u_with_interval(continuation.u, units)}" if continuation.u else continuation.reason
         lines.append(f"Continuation, {continuation.hours:.0f} h: {outcome}")
     return [*lines, comparison_line(run.comparison, units)] if run.comparison else lines
+
+
+def model_state(analysis: Analysis, model: str, units: Units = "si") -> list[str]:
+    """What the model gives, or why it gives nothing yet."""
+    if not (run := analysis.runs.get(model)):
+        untrained = model in analysis.untrained
+        return ["Not calibrated yet. It takes a few minutes." if untrained else "It waits for the calibration's hours."]
+    if not run.calibrated.key:
+        return ["Still training: the plots show how far it has got."]
+    return (analysis.verdict.allows_u and model_lines(run, units)) or ["It gives no U-value here."]
+
+
+def advice(verdict: Verdict, has_plate: bool) -> tuple[str, str]:
+    """The verdict's title and next step, which read differently once the plate has left."""
+    if not has_plate and verdict.name == "move":
+        return "The plate has moved on", "Leave the temperature probes up: they continue the flux."
+    if not has_plate and verdict.name == "wait":
+        return "Not sure enough yet", "Bring a plate back, and calibrate on that visit too."
+    if not has_plate and verdict.name == "complete":
+        return verdict.title, "Take the probes down, and write the report."
+    return verdict.title, verdict.next_step
+
+
+def iso_outcome(analysis: Analysis) -> str:
+    basis = analysis.iso.basis
+    if basis and analysis.verdict.allows_u:
+        return f"Met, by the {basis.title.lower()}."
+    return "Not met. A plate can move without them." if analysis.verdict.name == "move" else "Not met."
+
+
+def calibration_outcome(calibration: Calibration) -> str:
+    answer = "yes" if calibration.verdict.name == "move" else "not yet" if calibration.verdict.allows_u else "no"
+    return f"From the {calibration.hours:.0f} h of calibration alone: {answer}."
+
+
+def method_standing(method: MethodResult) -> str:
+    if method.u is None:
+        return method.reason
+    if method.name == "best_window" and method.span:
+        return f"{period(method.span)}. Searched for, so it never completes a measurement."
+    unmet = "; ".join(check.title[0].lower() + check.title[1:] for check in method.checks if not check.passed)
+    return f"On {method.hours:.0f} h. " + (f"Checks not met: {unmet}." if unmet else "Meets its own checks.")
+
+
+def fault_standing(fault: Fault) -> str:
+    outcome = "needs your answer" if fault.hard or fault.distorts else "cut" if fault.cut else "not cut"
+    return f"{moment(fault.span.start)} · {outcome}"
+
+
+def time_left(seconds: float, done: float, to_do: float) -> str:
+    """Of a job that took `seconds` for the share `done`."""
+    if seconds < 2 or done <= 0:
+        return "Estimating the time left…"
+    left = seconds * to_do / done
+    return f"About {left / 60:.0f} min left" if left > 90 else f"About {5 * (left // 5 + 1):.0f} s left"
 
 
 def summary(analysis: Analysis, units: Units = "si") -> str:
