@@ -12,9 +12,9 @@ MIN_EQUATIONS = 6 * STEPS_PER_HOUR
 
 
 def calibrate(record: Record, seed: int, progress: Progress) -> State:
-    """Take the longest history, up to a day, that leaves about half of the measured steps to fit."""
+    """Take the longest history, up to a day or half the measured steps, that leaves half of them to fit."""
     measured = int(record.measured.sum())
-    for history in range(HISTORY_STEPS, 0, -STEPS_PER_HOUR):
+    for history in range(min(HISTORY_STEPS, measured // 2), 0, -STEPS_PER_HOUR):
         steps = fittable_steps(record, history)
         if len(steps) >= max(measured // 2 - 1, MIN_EQUATIONS):
             # Less than a day of equations cannot tell two time constants apart.

@@ -21,7 +21,7 @@ TITLES = {
     "best_window": "Best window (searched)",
 }
 UNCERTAINTY_COVERS = (
-    "90 %: the sensors' stated errors and how far the method has converged. "
+    "90 % for an accepted result, less before: the sensors' stated errors and how far the method has converged. "
     "Not the plate's contact, the sun, or how typical the spot is."
 )
 

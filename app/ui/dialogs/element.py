@@ -72,11 +72,12 @@ class ElementDialog(QDialog):
             (box.time().toString("HH:mm") for box in (self.dusk, self.dawn)),
             (box.value() for box in self.site),
         )
+        typed = self.design_typed.isChecked()
         return replace(
             self._construction(),
             night=NightHours(*hours) if self.nights.currentData() == "hours" else None,
             site=Site(*site) if self.nights.currentData() == "site" else None,
-            typed_design_u=self.design_u.si if self.design_typed.isChecked() else None,
+            typed_design_u=self.design_u.si if typed and self.design_u.value() > self.design_u.minimum() else None,
             errors=SensorErrors(self.flux_error.value(), self.probe_error.si),
         )
 
@@ -90,7 +91,8 @@ class ElementDialog(QDialog):
         self.design_typed = QCheckBox("&Design U-value")
         self.design_typed.setChecked(element.typed_design_u is not None)
         self.design_typed.setToolTip("Type a value to use in place of the one from the layers.")
-        self.design_u = QuantityBox("u", self._units, *DESIGN_U_RANGE, element.design_u or 1.0)
+        self.design_u = QuantityBox("u", self._units, *DESIGN_U_RANGE, element.design_u or 0.0)
+        self.design_u.setSpecialValueText("none")
         self.design_u.setSuffix(f" {unit_of('u', self._units).symbol}")
         self.design_u.setAccessibleName("Design U-value")
         self.design_u.setEnabled(self.design_typed.isChecked())
@@ -178,8 +180,8 @@ class ElementDialog(QDialog):
             texts = [format_value(element.design_u, "u", self._units), capacity, mass, inner, outer]
         for label, text in zip(self.figures.values(), texts, strict=True):
             label.setText(text)
-        if element.design_u and not self.design_typed.isChecked():
-            self.design_u.show_si(element.design_u)
+        if not self.design_typed.isChecked():
+            self.design_u.show_si(element.design_u or 0.0)
 
 
 def _label(text: str, role: str, space_above: int = 0) -> QLabel:
