@@ -112,7 +112,9 @@ def _calibrate(record: Record, first: int, stop: int, settings: Settings, store:
     visits = [Span(max(v.start, window.end), min(v.end, record.time_at(len(record)))) for v in settings.return_visits]
     spans = (window, *(visit for visit in visits if visit.hours > 0))
     inside, hours = record.within(spans), sum(span.hours for span in spans)
-    seen = record.with_flux_only(inside)[: int(np.flatnonzero(inside)[-1]) + 1 if inside.any() else len(record)]
+    # A slow logger's last steps in a span lean on its first reading after it.
+    own = record.within(Span(span.start, span.end - record.flux_reach * STEP) for span in spans)
+    seen = record.with_flux_only(own)[: int(np.flatnonzero(inside)[-1]) + 1 if inside.any() else len(record)]
 
     night = night_only(seen, settings.element)
     screened = screen(seen, settings.edits, night)

@@ -35,6 +35,17 @@ def test_json_and_trace(log, tmp_path, capsys):
     assert result["continuation"]["u"] == pytest.approx(later.q_virtual.sum() / (later.t_in - later.t_out).sum())
 
 
+@pytest.mark.parametrize("minutes", [1, 15, 60])
+def test_flux_after_the_calibration_is_unseen_at_any_logging_interval(log, capsys, minutes):
+    table = pd.read_csv(log, index_col="time", parse_dates=True).resample("1min").interpolate()
+    results = []
+    for later in (30.0, 45.0):
+        table.loc["2026-01-07":, "q"] = later
+        table[::minutes].to_csv(log)
+        results.append(analysed(capsys, log, "--hours", 48)["continuation"])
+    assert results[0] == results[1]
+
+
 def test_the_text_names_the_verdict_and_what_kind_of_u_it_is(log, capsys):
     assert main(["analyse", str(log)]) == 0
     text = capsys.readouterr().out
