@@ -1,6 +1,8 @@
 """The survey on one page: what to do today, and where each position, plate and element stands."""
 
-from PySide6.QtCore import QLineF, QRectF, Qt, Signal
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QWidget
 
@@ -11,7 +13,7 @@ from app.core.survey.results import Results
 from app.core.units import Units, format_number, unit_of
 from app.core.verdict import VerdictName
 from app.ui.plots.table import Table
-from app.ui.plots.timeline import BAR_PX, Timeline, paint_forecast, paint_stretch
+from app.ui.plots.timeline import BAR_PX, Timeline, paint_forecast, paint_measured, paint_virtual
 from app.ui.theme import Theme, system_theme
 from app.ui.widgets import Choice, Page, Rows, Text, column, set_tone, tip
 
@@ -39,20 +41,25 @@ class Overview(Page):
         self.as_of = Text(role="muted")
         self.finished, self.saved = _Figure("positions with a result"), _Figure("plate-days saved")
         self.saved.setToolTip(tip(PLATE_DAYS_SAVED_MEANS))
-        self.tasks = Rows(self._new_task_row, spacing=2)
+        self.tasks = Rows(self._new_task_row, spacing=6)
         self.no_tasks = Text(role="muted")
         self.all_tasks = QPushButton()
         self.all_tasks.setCheckable(True)
         self.all_tasks.toggled.connect(self._refresh)
         self.timeline = Timeline()
         self.timeline.position_chosen.connect(self.position_chosen)
-        self._keys = [_Key(name) for name in ("Measured", "Virtual", "Plate free by")]
+        self._keys = [
+            _Key("Measured", paint_measured),
+            _Key("Virtual", paint_virtual),
+            _Key("Until the plate is free", paint_forecast),
+        ]
         self.plates = Table("Plates", ("Plate", "On", "Comes free"))
-        self.elements = Table("Elements", ("Element", "Mean U", "Lowest to highest", "Std dev.", "Mean of"))
+        self.elements = Table("Elements", ("Element", "Mean U", "Lowest to highest", "Standard deviation", "Mean of"))
         self._unit_labels = [Text(role="muted", wrap=False) for _ in range(2)]
 
         top = QHBoxLayout()
         top.setSpacing(28)
+        top.setContentsMargins(0, 0, 0, 8)
         top.addLayout(column(None, (Text("What to do today", "title"), self.as_of), spacing=2), 1)
         top.addWidget(self.finished)
         top.addWidget(self.saved)
@@ -148,19 +155,16 @@ class _Figure(QWidget):
 class _Key(Text):
     """An entry of the timeline's legend."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, paint_sample: Callable[[QPainter, QRectF, Theme], None]) -> None:
         super().__init__(name, "muted", wrap=False)
+        self._paint_sample = paint_sample
         self.theme = system_theme()
         self.setIndent(30)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        middle = self.height() // 2
         with QPainter(self) as painter:
-            if self.text() in ("Measured", "Virtual"):
-                paint_stretch(painter, QRectF(4, middle - BAR_PX / 2, 20, BAR_PX), self.theme, self.text() == "Virtual")
-            else:
-                paint_forecast(painter, QLineF(4, middle, 23, middle), self.theme)
+            self._paint_sample(painter, QRectF(4, (self.height() - BAR_PX) // 2, 20, BAR_PX), self.theme)
 
 
 def _section(title: str, remark: QWidget, *legend: QWidget) -> QLayout:

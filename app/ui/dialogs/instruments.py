@@ -35,8 +35,8 @@ class InstrumentsDialog(SurveyDialog):
         self.instruments.removal_wanted.connect(self._remove_instrument)
         self.placements.edit_wanted.connect(self._edit_placement)
         self.placements.removal_wanted.connect(self._remove_placement)
-        self.lay_out(820, self.instruments, self.placements)
-        self.resize(820, 540)
+        self.lay_out(820, column(None, (self.instruments, self.placements), spacing=14))
+        self.resize(820, 600)
         self._list()
 
     def apply(self, survey: Survey) -> Survey:
@@ -87,7 +87,7 @@ class InstrumentDialog(SurveyDialog):
         self.kind.setEnabled(instrument is None)
         self.name, self.make, self.serial = QLineEdit(held.name), QLineEdit(held.make), QLineEdit(held.serial)
         self.sensitivity = QLineEdit("" if held.sensitivity is None else str(held.sensitivity))
-        self.sensitivity.setPlaceholderText(f"{SENSITIVITY_UNIT}; converts a flux logged as a voltage")
+        self.sensitivity.setPlaceholderText("Converts a flux that was logged as a voltage")
         self.flux = Options(_flux_columns(survey, held), held.flux[-1] if held.flux else None)
         day = pd.Timestamp(held.calibrated_on) if held.calibrated_on else None
         self.calibrated = OptionalTime(day, ClockEdit(pd.Timestamp.now(), "d MMM yyyy"), "Not known")
@@ -97,7 +97,7 @@ class InstrumentDialog(SurveyDialog):
             ("&Make and model", self.make),
             ("&Serial number", self.serial),
             ("&Calibrated on", self.calibrated),
-            ("Sensiti&vity", self.sensitivity),
+            (f"Sensiti&vity, {SENSITIVITY_UNIT}", self.sensitivity),
             ("&Flux column", self.flux),
         )
         self.lay_out(520, self._form)
@@ -193,6 +193,7 @@ class Listing(QWidget):
         self.table = QTreeWidget()
         self.table.setAccessibleName(title)
         self.table.setRootIsDecorated(False)
+        self.table.setStyleSheet("QTreeView::item { padding: 3px; }")
         self.table.setHeaderLabels(list(headings))
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         top = QHBoxLayout()

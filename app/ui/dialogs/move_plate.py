@@ -1,11 +1,13 @@
 """Move a plate on, bring it back to an earlier position, or take it down."""
 
+from dataclasses import replace
+
 import pandas as pd
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from app.core.errors import InputError
 from app.core.report.wording import moment
-from app.core.survey.editing import move_plate
+from app.core.survey.editing import move_plate, update
 from app.core.survey.model import Position, Survey
 from app.core.survey.overview import PlateRow, overview
 from app.core.survey.results import Results
@@ -15,9 +17,10 @@ from app.ui.widgets import Text
 
 NEW, DOWN = "new", "down"
 WIDTH = 560
-STAY = "Leave the old position's temperature probes up: they continue its flux."
+CONTINUES = "Probes that stay up continue the old position's flux virtually."
+ENDS = "The old position's record ends here, with no virtual flux after it."
 RETURN = "A return visit: its flux checks the virtual trace, and you can then recalibrate on it."
-TAKEN_DOWN = "Flux logged after this time counts for no position. The temperatures run on."
+PROBES_GONE = "The probes there came down. This visit counts only once you change “Here until” in its details."
 
 
 class MovePlateDialog(SurveyDialog):
@@ -40,30 +43,38 @@ class MovePlateDialog(SurveyDialog):
         clock = "By the logger's clock." + (f" The readings so far end on {moment(latest)}." if latest else "")
         self.to = Options()
         self.new = NewPositionFields(survey)
+        self.probes_too = QCheckBox("The temperature probes &came down with it")
         self.hint = Text(role="muted")
         self._form = form(
             ("P&late", self.plate),
             ("", self.too_soon),
             ("&When", self.when),
             ("", Text(clock, "muted")),
-            ("&To", self.to),
+            ("&Goes to", self.to),
             *self.new.rows,
+            ("", self.probes_too),
         )
         self.lay_out(WIDTH, self._form, self.hint)
         self.plate.currentIndexChanged.connect(self._offer_destinations)
         self.to.currentIndexChanged.connect(self._explain)
+        self.probes_too.toggled.connect(self._explain)
         self._offer_destinations()
 
     def apply(self, survey: Survey) -> Survey:
         if not (plate := self.plate.currentData()):
             raise InputError("The survey has no plate yet. Import a download with a heat flux first.")
-        to = self.to.currentData()
-        return move_plate(survey, plate, self.when.value, {NEW: self.new.value, DOWN: None}.get(to, to))
+        to, when, left = self.to.currentData(), self.when.value, survey.current_placement(plate)
+        survey = move_plate(survey, plate, when, {NEW: self.new.value, DOWN: None}.get(to, to))
+        if left and self.probes_too.isChecked():
+            survey = update(survey, replace(survey.position(left.position), until=when))
+            if to == NEW:
+                survey = update(survey, replace(survey.positions[-1], since=when))
+        return survey
 
     def _offer_destinations(self) -> None:
         row = self._plates.get(self.plate.currentData())
         early = row and row.position and not row.free
-        self.too_soon.setText(f"Its position has no final result yet. {row.when_free}." if row and early else "")
+        self.too_soon.setText(f"The plate is still needed there. {row.when_free}." if row else "")
         self._form.setRowVisible(self.too_soon, bool(early))
         others = [position for position in self.survey.positions if not row or position != row.position]
         unvisited = [position.id for position in others if not self.survey.placements_of(position.id)]
@@ -82,8 +93,13 @@ class MovePlateDialog(SurveyDialog):
         for _, field in self.new.rows:
             self._form.setRowVisible(field, to == NEW)
         hints = [RETURN] if self.survey.placements_of(to) else []
-        hints += [STAY] if row and row.position else []
-        self.hint.say(TAKEN_DOWN if to == DOWN else " ".join(hints))
+        if hints and self.survey.position(to).until:
+            hints = [PROBES_GONE]
+        leaving = bool(row and row.position)
+        self._form.setRowVisible(self.probes_too, leaving)
+        if leaving:
+            hints.append(ENDS if self.probes_too.isChecked() else CONTINUES)
+        self.hint.say(" ".join(hints))
         self.ok.setText("Take down" if to == DOWN else "Move plate")
         self.problem.hide()
         self.adjustSize()

@@ -39,14 +39,15 @@ class ProbeFields:
 def _options(survey: Survey, role: Role, held: list[Channel]) -> Options:
     flux = {(channel.logger, channel.column) for plate in survey.plates for channel in plate.flux}
     own = {(channel.logger, channel.column): channel for channel in held}
-    options: list[tuple[Channel | None, str]] = [(None, "Not logged" if role == "delta_t" else LATER)]
+    channels = []
     for logger in survey.loggers:
         for column in logger.columns:
             key = (logger.id, column.name)
             if key in own or (key not in flux and column.unit in (None, *TEMPERATURE_UNITS)):
-                channel = own.get(key) or Channel(role, *key, _stated_unit(survey, logger, column))
-                options.append((channel, _label(survey, logger, column)))
-    return Options(options, held[-1] if held else None)
+                channels.append(own.get(key) or Channel(role, *key, _stated_unit(survey, logger, column)))
+    several_files = len({channel.logger for channel in channels}) > 1
+    options = [(channel, _label(survey, channel, several_files)) for channel in channels]
+    return Options([(None, "Not logged" if role == "delta_t" else LATER), *options], held[-1] if held else None)
 
 
 def _stated_unit(survey: Survey, logger: Logger, column: Column) -> str | None:
@@ -55,9 +56,8 @@ def _stated_unit(survey: Survey, logger: Logger, column: Column) -> str | None:
     return said.get(column.name, None if column.unit else next(iter(said.values()), None))
 
 
-def _label(survey: Survey, logger: Logger, column: Column) -> str:
-    users = [
-        p.name for p in survey.positions if any((c.logger, c.column) == (logger.id, column.name) for c in p.probes)
-    ]
-    used = "" if not users else f" (used by {users[0] if len(users) == 1 else f'{len(users)} positions'})"
-    return f"{column.name} in {logger.name}{used}"
+def _label(survey: Survey, channel: Channel, with_file: bool) -> str:
+    key = (channel.logger, channel.column)
+    users = [held.name for held in survey.positions if any((c.logger, c.column) == key for c in held.probes)]
+    label = f"{channel.column} in {survey.logger(channel.logger).name}" if with_file else channel.column
+    return f"{label}, used by {users[0] if len(users) == 1 else f'{len(users)} positions'}" if users else label

@@ -19,9 +19,7 @@ from app.ui.plots.colours import PlotColours, plot_colours, translucent
 from app.ui.theme import Theme
 
 OVERLAY_DASHES: tuple[Dashes, ...] = ((2, 3), (9, 3, 2, 3), (12, 5), (6, 3, 2, 3, 2, 3))
-OUTSIDE_RANGE = (
-    "Outside the calibrated range\nThe calibration saw no such temperatures, so the virtual flux is less sure."
-)
+OUTSIDE_RANGE = "Outside the calibrated range: it held no such temperatures, so the virtual flux is less sure."
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +131,7 @@ class Content:
             Mark(
                 "Excluded",
                 *self._steps(exclusion.span),
-                f"Excluded: {READINGS[exclusion.channel]}\n{exclusion.reason}".strip(),
+                f"Excluded ({READINGS[exclusion.channel]}): {exclusion.reason or 'no reason was given.'}",
                 translucent(grey, 0.16),
                 QColor(grey),
             )
@@ -147,7 +145,7 @@ class Content:
         return Mark(
             "Dismissed" if dismissed else "Fault",
             *self._steps(fault.span),
-            f"{fault.title}\n{fault.message}",
+            f"{fault.title}. {fault.message}",
             translucent(self.theme.fix, 0.1) if fault.cut else None,
             translucent(self.theme.fix, 0.35 if dismissed else 1),
             fault=fault,

@@ -1,6 +1,5 @@
 """ΔT, heat flux and running U of one position, on one time axis."""
 
-import html
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +20,7 @@ from app.ui.plots.export import save_image
 from app.ui.plots.panel import BLANK, Panel, style_axis
 from app.ui.plots.time_axis import HOUR_S, TimeAxis, clock_seconds
 from app.ui.theme import Theme, system_theme
+from app.ui.widgets import tip
 
 NARROWEST_S = 2 * HOUR_S
 HEIGHTS = (3, 5, 4)
@@ -115,7 +115,7 @@ class PositionPlots(QWidget):
             self._point_at(None)
         elif isinstance(event, QHelpEvent):
             marks = self._marks_at(self.canvas.mapToScene(event.pos()))
-            QToolTip.showText(event.globalPos(), "".join(map(_explained, marks[:3])), self.canvas)
+            QToolTip.showText(event.globalPos(), tip(*(mark.explanation for mark in marks[:3])), self.canvas)
             return True
         return False
 
@@ -138,8 +138,8 @@ class PositionPlots(QWidget):
         self._time_axis.linkToView(self.panels[-1])
 
     def _add_actions(self) -> None:
-        def add(text: str, tip: str, keys: list[str], act: Callable[[], None]) -> QAction:
-            action = QAction(text, self, toolTip=f"{tip} ({keys[0]})")
+        def add(text: str, hint: str, keys: list[str], act: Callable[[], None]) -> QAction:
+            action = QAction(text, self, toolTip=f"{hint} ({keys[0]})")
             action.setShortcuts([QKeySequence(key) for key in keys])
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             action.triggered.connect(lambda: act())
@@ -240,8 +240,3 @@ class PositionPlots(QWidget):
             self.fault_clicked.emit(fault)
         elif click.double():
             self.show_all()
-
-
-def _explained(mark: Mark) -> str:
-    title, _, detail = mark.explanation.partition("\n")
-    return f"<p><b>{html.escape(title)}</b><br>{html.escape(detail)}</p>"

@@ -20,6 +20,7 @@ class Table(QTreeWidget):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setStyleSheet("QTreeView::item { padding-left: 3px; }")  # in line with the headings
         self.set_headings(headings)
 
     def set_headings(self, headings: Sequence[str]) -> None:

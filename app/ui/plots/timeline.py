@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from app.core.record import Span
 from app.core.report import wording
+from app.core.survey.model import clock_time
 from app.core.survey.overview import Overview, PositionRow
 from app.core.units import Units, format_number
 from app.ui.plots.colours import plot_colours, translucent
@@ -23,14 +24,20 @@ VERDICT, U, BASIS, TIMELINE = 1, 2, 3, 4
 BAR_PX, MARGIN_PX = 12, 8
 
 
-def paint_stretch(painter: QPainter, bar: QRectF, theme: Theme, virtual: bool) -> None:
-    """Measured is solid, and virtual is hatched."""
-    colours = plot_colours(theme)
-    if virtual:
-        painter.fillRect(bar, translucent(colours.virtual, 0.22))
-        painter.fillRect(bar, QBrush(QColor(colours.virtual), Qt.BrushStyle.BDiagPattern))
-    else:
-        painter.fillRect(bar, QColor(colours.measured))
+def paint_measured(painter: QPainter, bar: QRectF, theme: Theme) -> None:
+    painter.fillRect(bar, QColor(plot_colours(theme).measured))
+
+
+def paint_virtual(painter: QPainter, bar: QRectF, theme: Theme) -> None:
+    colour = plot_colours(theme).virtual
+    painter.fillRect(bar, translucent(colour, 0.22))
+    painter.fillRect(bar, QBrush(QColor(colour), Qt.BrushStyle.BDiagPattern))
+
+
+def paint_forecast(painter: QPainter, bar: QRectF, theme: Theme) -> None:
+    painter.setPen(QPen(QColor(theme.muted), 1, Qt.PenStyle.DotLine))
+    painter.drawLine(QLineF(bar.left(), bar.center().y(), bar.right(), bar.center().y()))
+    painter.fillRect(QRectF(bar.right() - 2, bar.top(), 2, bar.height()), QColor(theme.muted))
 
 
 class Timeline(Table):
@@ -118,30 +125,19 @@ class _Bars(QStyledItemDelegate):
         timeline, cell = self._timeline, option.rect
         row, theme, middle = timeline.rows[index.row()], timeline.theme, cell.top() + cell.height() // 2
 
-        def x(time: pd.Timestamp) -> float:
-            return timeline.x_of(clock_seconds(time), cell)
-
         painter.save()
         painter.setPen(QColor(theme.tint(theme.border, 0.6)))
         painter.drawLines([QLineF(tick, cell.top(), tick, cell.bottom()) for tick, _ in timeline.ticks(cell)])
-        for virtual, spans in ((True, row.virtual), (False, row.measured)):
+        forecast = [Span(row.measured[-1].end, free_at)] if (free_at := _free_at(row)) and row.measured else []
+        for paint, spans in ((paint_forecast, forecast), (paint_virtual, row.virtual), (paint_measured, row.measured)):
             for span in spans:
-                bar = QRectF(x(span.start), middle - BAR_PX / 2, max(x(span.end) - x(span.start), 1), BAR_PX)
-                paint_stretch(painter, bar, theme, virtual)
-        if (free_at := _free_at(row)) and row.measured:
-            paint_forecast(painter, QLineF(x(row.measured[-1].end), middle, x(free_at), middle), theme)
+                left, right = (timeline.x_of(clock_seconds(time), cell) for time in (span.start, span.end))
+                paint(painter, QRectF(left, middle - BAR_PX / 2, max(right - left, 1), BAR_PX), theme)
         painter.restore()
 
 
-def paint_forecast(painter: QPainter, line: QLineF, theme: Theme) -> None:
-    painter.setPen(QPen(QColor(theme.muted), 1, Qt.PenStyle.DotLine))
-    painter.drawLine(line)
-    painter.setPen(QPen(QColor(theme.muted), 2))
-    painter.drawLine(QLineF(line.x2(), line.y2() - 4, line.x2(), line.y2() + 4))
-
-
 def _free_at(row: PositionRow) -> pd.Timestamp | None:
-    return row.verdict.free_at.tz_localize(None) if row.plate and row.verdict and row.verdict.free_at else None
+    return clock_time(row.verdict.free_at) if row.plate and row.verdict and row.verdict.free_at else None
 
 
 def _cells(row: PositionRow, units: Units) -> tuple[str, ...]:
