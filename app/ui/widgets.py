@@ -108,9 +108,15 @@ def no_mnemonic(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def message(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
-    """Still to be opened."""
+def message(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
     box = QMessageBox(icon, "fluxhop", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
+
+
+def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Information) -> None:
+    """Returns at once. A message that is on screen already is not repeated."""
+    if all(box.text() != text or box.isHidden() for box in parent.findChildren(QMessageBox)):
+        box = message(parent, text, icon)
+        box.finished.connect(box.deleteLater)
+        box.open()

@@ -12,7 +12,7 @@ CHECKS = {
     "hours": "The model must see at least two cycles of day and night before the plate can go.",
     "measured_hours": "The calibration's hours that hold good readings, without gaps, cuts and exclusions.",
     "excitation": "With a small difference between indoors and outdoors, the sensors' errors swamp the signal.",
-    "left_out_bias": "The model is fitted without one day, and then predicts that day's heat. This is how far off it is.",
+    "left_out_bias": "The model is fitted without one day, then predicts that day's heat. This is how far off it is.",
     "daily_integrals": "How closely the model gives back each day's total heat during the calibration.",
     "interval": "How sure the model is of the U-value: half the width of its 90 % interval. It narrows with time.",
 }
@@ -23,3 +23,16 @@ METHODS = {
     "night": "The average method on night-time readings only, for windows and other light elements.",
     "best_window": "The run of whole days that meets the checks best. It never completes a measurement.",
 }
+HOW_IT_WORKS = """\
+1. Fix a plate and two temperature probes to a wall, and log for at least 48 h.
+2. Drop the download on this window. A model is calibrated on the measured flux.
+3. When the verdict is “move”, choose “Move plate…” and leave the probes up. They continue the flux virtually.
+4. Drop later downloads as they come, then write the report.
+
+Fix: a fault prevents an answer.
+Defer: indoors and outdoors differ by less than 3 K.
+Wait: leave the plate on. The U-value is provisional.
+Move: the plate can go. The U-value is model-assisted.
+Complete: the measured flux meets ISO 9869-1.
+
+Rest the pointer on a check to see what it means."""
