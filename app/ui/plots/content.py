@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from app.core.analysis import Analysis
+from app.core.calibration import night_only
 from app.core.quality.edits import Channel
 from app.core.quality.faults import READINGS, Fault
 from app.core.record import MIN_GRADIENT_K, STEP, STEPS_PER_DAY, Floats, Span, runs
@@ -37,6 +38,8 @@ class Content:
         as_read = self.analysis.as_read.delta_t * (-1 if edits.swap_probes else 1)
         curves = [self._curve("ΔT", record.delta_t, "delta_t", self.theme.text)]
         title = f"ΔT, {record.temperatures} to {record.temperatures}"
+        if "Simulated data." in record.notes:  # said in the plot, so that a saved picture says it too
+            title += " (simulated data)"
         unit, gradient = unit_of("delta_t", self.units), from_si(MIN_GRADIENT_K, "delta_t", self.units)
         if each_side:
             degrees = unit_of("temperature", self.units).symbol
@@ -70,22 +73,35 @@ class Content:
         )
         shown = _with_values(curves)
         message = "" if shown else "No heat flux has been measured here yet."
-        return Chart("Heat flux q", unit_of("q", self.units), shown, marks=marks, message=message)
+        # With zero on the axis, the cut readings of a fallen plate are in sight.
+        return Chart("Heat flux q", unit_of("q", self.units), shown, marks=marks, always_shown=(0,), message=message)
 
     def running_u(self) -> Chart:
         analysis, colours = self.analysis, self.colours
-        chart = Chart("Running U", unit_of("u", self.units))
+        chart = Chart(
+            "Running U, nights only" if analysis.settings.element.is_light else "Running U", unit_of("u", self.units)
+        )
         if not analysis.verdict.allows_u:
             return replace(chart, message=f"No U-value. {analysis.verdict.reasons[0]}")
-        curves = [self._curve("Measured", analysis.running_u, "u", colours.measured)]
-        if analysis.run:
-            curves.append(self._curve("Continued (virtual)", analysis.run.running_u, "u", colours.virtual, DASHED))
+        measured = self._held_by_day(analysis.running_u, analysis.record.q)
+        curves = [self._curve("Measured", measured, "u", colours.measured)]
+        if run := analysis.run:
+            continued = self._held_by_day(run.running_u, run.q)
+            curves.append(self._curve("Continued (virtual)", continued, "u", colours.virtual, DASHED))
         if (corrected := analysis.iso.storage.running) is not None:
             curves.append(replace(self._curve("Storage-corrected", corrected, "u", self.theme.text), width=1))
         if not (shown := _with_values(curves)):
             return replace(chart, message=f"No U-value yet. {analysis.iso.average.reason}")
         zones = (*self._corridor(curves[0].values), *self._design())
         return replace(chart, curves=shown, zones=zones, limits=_settled_range(shown, zones))
+
+    def _held_by_day(self, running: Floats, q: Floats) -> Floats:
+        """A night-only U stands still by day. Broken off each morning, the measured curve would look dashed."""
+        night = night_only(self.analysis.record, self.analysis.settings.element)
+        if night is None:
+            return running
+        latest_night_step = np.maximum.accumulate(np.where(night, np.arange(len(night)), 0))
+        return np.where(np.isfinite(q), running[latest_night_step], np.nan)
 
     def _virtual_flux(self) -> list[Curve]:
         analysis, chosen = self.analysis, self.analysis.settings.model

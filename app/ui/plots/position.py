@@ -149,8 +149,11 @@ class PositionPlots(QWidget):
         add("Earlier", "Look earlier", ["Left"], lambda: self._move(shift=-0.2))
         add("Later", "Look later", ["Right"], lambda: self._move(shift=0.2))
         self._toolbar.addAction(add("Show all", "Show the whole record", ["Home"], self.show_all))
-        self._toolbar.addAction(add("Zoom in", "Or scroll; drag to pan", ["+", "="], lambda: self._move(scale=0.5)))
-        self._toolbar.addAction(add("Zoom out", "Or scroll; drag to pan", ["-"], lambda: self._move(scale=2)))
+        zoom_out = add("Zoom out", "Zoom out. The wheel zooms too; drag to pan", ["-"], lambda: self._move(scale=2))
+        zoom_in = add("Zoom in", "Zoom in. The wheel zooms too; drag to pan", ["+", "="], lambda: self._move(scale=0.5))
+        for action, sign in ((zoom_out, " − "), (zoom_in, " + ")):
+            action.setIconText(sign)
+            self._toolbar.addAction(action)
         self._toolbar.addSeparator()
         self.sides_action = add("Indoor and outdoor", "Show both temperatures beside ΔT", ["T"], lambda: None)
         self.exclude_action = add("Exclude a period", "Drag over a plot; Shift does the same", ["X"], lambda: None)

@@ -6,6 +6,8 @@ import pytest
 from app.core.analysis import analyse
 from app.core.quality.edits import Edits
 from app.core.settings import Settings
+from app.core.standards.element import Element
+from app.core.standards.nights import NightHours
 from app.core.verdict import Verdict
 from app.ui.plots.content import Content
 from app.ui.theme import DARK, LIGHT
@@ -58,3 +60,13 @@ def test_imperial_units_convert_temperatures_and_differences_each_their_way(anal
     assert curves["ΔT"].values[50] == pytest.approx(1.8 * record.delta_t[50])
     assert curves["Indoor, °F"].values[50] == pytest.approx(1.8 * record.t_in[50] + 32)
     assert chart.zones[0].high == pytest.approx(5.4)
+
+
+def test_a_night_only_u_is_held_through_the_day_so_that_it_never_looks_dashed(record):
+    glazing = analyse(record[:190], Settings(element=Element("light", night=NightHours("21:00", "05:00"))))
+    measured = Content(glazing, LIGHT, "si").running_u().curves[0].values
+    hour = np.asarray(glazing.record.times.hour)
+    night = (hour >= 21) | (hour < 5)
+    dawn = int(np.flatnonzero(night[:-1] & ~night[1:])[0]) + 1
+    first_night = np.flatnonzero(night[:dawn])
+    assert measured[dawn : dawn + 60] == pytest.approx(record.q[first_night].sum() / record.delta_t[first_night].sum())
