@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable
+from typing import cast
 
 from app.core.benchmark.plain_tcn import PlainTrainer, plain_copy
 from app.core.benchmark.timings.timing import Timing, median_seconds
@@ -10,6 +11,7 @@ from app.core.progress import SILENT
 from app.core.record import STEPS_PER_HOUR, Record
 from app.core.sensors.catalogue import DEFAULT_SEED
 from app.core.sensors.field.model import FIELD
+from app.core.sensors.layers import Tcn
 from app.core.sensors.published.features import cut_windows
 from app.core.sensors.published.protocol import CALIBRATION, Trainer
 from app.core.sensors.published.site import PRETRAINED
@@ -41,7 +43,7 @@ def _step_seconds(calibration: Record) -> tuple[float, float]:
     """The two take turns, so that a change in the machine's load falls on both."""
     network, scaling = PRETRAINED.starting_point(calibration, DEFAULT_SEED)
     windows = cut_windows([calibration], scaling)
-    plain, fast = PlainTrainer(plain_copy(network), windows), Trainer(network, CALIBRATION)
+    plain, fast = PlainTrainer(plain_copy(cast(Tcn, network)), windows), Trainer(network, CALIBRATION)
     rounds = [(_mean_seconds(lambda: fast.epoch(windows)), _mean_seconds(plain.epoch)) for _ in range(ROUNDS)]
     fast_seconds, plain_seconds = map(statistics.median, zip(*rounds, strict=True))
     return fast_seconds, plain_seconds

@@ -64,6 +64,9 @@ class Windows:
     def __getitem__(self, chosen: Tensor) -> "Windows":
         return Windows(*(part.index_select(1, chosen) for part in vars(self).values()))
 
+    def to(self, device: str) -> "Windows":
+        return Windows(*(part.to(device) for part in vars(self).values()))
+
 
 def cut_windows(records: Sequence[Record], scaling: Scaling) -> Windows:
     """Every window that holds measured flux."""

@@ -1,6 +1,6 @@
 """The TCN paper's pretraining on its synthetic corpus (its section 2.4)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -25,17 +25,39 @@ def pretrain(
     seed: int, folder: Path, progress: Progress = SILENT, epochs: int = PRETRAINING.epochs, series: int = SERIES_USED
 ) -> Path:
     """Write the weights into `folder`. An interrupted run goes on from its checkpoint there, to the same result."""
+    checkpoint = folder / f"tcn-{seed}-{series}.checkpoint"
+    network, scaling, facts = train(new_network, seed, checkpoint, progress, epochs, series)
+    entry = {
+        "command": f"fluxhop pretrain tcn --seed {seed} --out models",
+        "trained_on": "simulated data only",
+        "scaling": {"of": [*FEATURES, "q"], "mean": scaling.mean.tolist(), "sd": scaling.sd.tolist()},
+        "torch": torch.__version__,
+    }
+    path = save_weights(f"tcn-{seed}", network.state_dict(), entry | facts, folder)
+    checkpoint.unlink()
+    return path
+
+
+def train(
+    build: Callable[[], nn.Module],
+    seed: int,
+    checkpoint: Path,
+    progress: Progress,
+    epochs: int,
+    series: int,
+    device: str = "cpu",
+) -> tuple[nn.Module, Scaling, dict[str, float]]:
+    """Any network at its best epoch, its scaling, and how the training went."""
     rng = np.random.default_rng(seed)
     records = [simulate_series(int(identifier)).on_grid() for identifier in rng.permutation(series)]
     training_end, validation_end = round(0.70 * series), round(0.85 * series)
     scaling = Scaling.fitted_to(records[:training_end])
-    training = _capped(records[:training_end], scaling, TRAINING_WINDOWS, rng)
-    validation = _capped(records[training_end:validation_end], scaling, VALIDATION_WINDOWS, rng)
+    training = _capped(records[:training_end], scaling, TRAINING_WINDOWS, rng).to(device)
+    validation = _capped(records[training_end:validation_end], scaling, VALIDATION_WINDOWS, rng).to(device)
 
     torch.manual_seed(seed)
-    trainer = Trainer(new_network(), PRETRAINING)
+    trainer = Trainer(build().to(device), PRETRAINING)
     best, best_rmse, best_epoch, epoch = trainer.weights.clone(), np.inf, 0, 0
-    checkpoint = folder / f"tcn-{seed}-{series}.checkpoint"
     if checkpoint.exists():
         saved = load_checkpoint(checkpoint, trainer.optimiser)
         trainer.weights.copy_(saved["weights"])
@@ -53,18 +75,7 @@ def pretrain(
         save_checkpoint(checkpoint, {"weights": trainer.weights, "best": best} | counters, trainer.optimiser)
 
     trainer.weights.copy_(best)
-    entry = {
-        "command": f"fluxhop pretrain tcn --seed {seed} --out models",
-        "trained_on": "simulated data only",
-        "scaling": {"of": [*FEATURES, "q"], "mean": scaling.mean.tolist(), "sd": scaling.sd.tolist()},
-        "epochs": epoch,
-        "best_epoch": best_epoch,
-        "validation_rmse_z": best_rmse,
-        "torch": torch.__version__,
-    }
-    path = save_weights(f"tcn-{seed}", trainer.network.state_dict(), entry, folder)
-    checkpoint.unlink()
-    return path
+    return trainer.network, scaling, {"epochs": epoch, "best_epoch": best_epoch, "validation_rmse_z": best_rmse}
 
 
 def _capped(records: Sequence[Record], scaling: Scaling, cap: int, rng: np.random.Generator) -> Windows:

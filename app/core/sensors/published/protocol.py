@@ -61,7 +61,7 @@ class Trainer:
         if len(windows) <= self.protocol.batch:
             self._step(windows)
         else:
-            for chosen in torch.randperm(len(windows)).split(self.protocol.batch):
+            for chosen in torch.randperm(len(windows)).to(self.weights.device).split(self.protocol.batch):
                 self._step(windows[chosen])
 
     def _step(self, windows: Windows) -> None:
