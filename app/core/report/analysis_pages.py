@@ -16,6 +16,7 @@ from app.core.report.blocks import (
     PROSE,
     SMALL,
     STRONG,
+    Cell,
     bullets,
     card,
     facts,
@@ -28,7 +29,6 @@ from app.core.report.style import ALERT, INK, MUTED, VERDICT_COLOURS
 from app.core.sensors.catalogue import MODELS
 from app.core.standards.assessment import IsoAssessment
 from app.core.standards.results import UNCERTAINTY_COVERS, MethodResult
-from app.core.standards.uncertainty import Budget
 from app.core.units import Units, format_number, format_value, unit_of
 
 MARKS: dict[Status, str] = {"passed": "✓", "failed": "✗", "not_assessable": "–"}
@@ -37,22 +37,18 @@ FAULTS_OF_A_KIND = 8
 DETAIL_WIDTH = 150
 
 
-def result_card(analysis: Analysis, units: Units) -> Flowable:
+def result_card(analysis: Analysis, has_plate: bool, units: Units) -> Flowable:
     verdict, headline = analysis.verdict, analysis.headline
-    colour = VERDICT_COLOURS[verdict.name]
+    colour, (title, _) = VERDICT_COLOURS[verdict.name], wording.advice(verdict, has_plate)
     figure = [text("No U-value", HERO, MUTED)]
     if headline:
-        value = f"U = {format_value(headline.u.value, 'u', units)}"
+        interval = f"90 % interval: {wording.interval(headline.u, units)}."
         figure = [
-            text(value, HERO, MUTED if headline.provisional else INK),
-            text(f"90 % interval: {wording.interval(headline.u, units)}", PROSE),
+            text(f"U = {format_value(headline.u.value, 'u', units)}", HERO, MUTED if headline.provisional else INK),
+            text(f"{interval} {analysis.record.temperatures.capitalize()} temperatures.", PROSE),
             text(wording.standing(headline), STRONG),
         ]
-    figure.append(text(f"From {analysis.record.temperatures} temperatures.", PROSE))
-    said = [text(verdict.title, STRONG, colour), *(text(reason, PROSE) for reason in verdict.reasons)]
-    if verdict.name != "complete":
-        said.append(text(f"Next: {verdict.next_step}", PROSE))
-    return card([figure, said], colour)
+    return card([figure, [text(title, STRONG, colour), text(" ".join(verdict.reasons), PROSE)]], colour)
 
 
 def iso_section(analysis: Analysis, units: Units) -> list[Flowable]:
@@ -65,14 +61,19 @@ def iso_section(analysis: Analysis, units: Units) -> list[Flowable]:
         status = "The measured flux does not meet the criteria, so every figure here is provisional."
     body = [text(status, PROSE)]
     if allowed:
-        body += [*_methods(iso, units), text(f"± covers, at {UNCERTAINTY_COVERS}", CAPTION)]
+        standard = iso.standard_budget
+        covers = (
+            f"± covers, at {UNCERTAINTY_COVERS} For comparison, ISO 9869-1 expects {_percent(standard.relative)} "
+            f"(in quadrature) to {_percent(standard.worst_case)} (summed) of any careful measurement."
+        )
+        body += [*_methods(iso, units), text(covers, CAPTION)]
     for method in iso.methods if allowed else (iso.average,):
         checks = iso.checks if method is iso.average else method.checks
         details = [(detail.label, detail.text(units)) for detail in method.details] if allowed else []
         period = [("Period", wording.period(method.span))] if method.span and allowed else []
         why_not = [text(method.reason, PROSE)] if method.reason else []
         body += subsection(method.title, [*why_not, *_checks(checks), *_details([*period, *details])])
-    return section(f"Analysis: {wording.ISO_HEADING}", body, room=130)
+    return section(f"Analysis: {wording.ISO_HEADING}", body, room=150 if allowed else 200)
 
 
 def model_section(analysis: Analysis, units: Units) -> list[Flowable]:
@@ -90,36 +91,26 @@ def model_section(analysis: Analysis, units: Units) -> list[Flowable]:
     ]
     if analysis.verdict.allows_u:
         body += [block for run in analysis.runs.values() for block in _model(run, units)]
-    return section("Analysis: model-assisted, with virtual flux", body, room=190)
+    return section("Analysis: model-assisted, with virtual flux", body, room=230)
 
 
 def uncertainty_section(analysis: Analysis, units: Units) -> list[Flowable]:
     headline, iso = analysis.headline, analysis.iso
     if not headline:
         return []
-    rows = []
+    unit = unit_of("u", units).symbol
+    rows: list[tuple[Cell, str]] = []
     if headline.model_u:
-        rows.append(("The model alone", wording.interval(headline.model_u, units)))
+        rows.append(("The model alone", f"{wording.interval(headline.model_u, units)} {unit}"))
     elif own := (iso.basis or iso.average).own_uncertainty:
-        rows.append(("The method's scatter alone", f"±{format_number(own, 'u', units)}"))
-    if headline.sensors:
-        rows.append((f"The instruments alone: {_parts(headline.sensors)}", f"±{headline.sensors.relative:.0%}"))
-    rows.append(("Both together, as reported", wording.interval(headline.u, units)))
-    standard = iso.standard_budget
-    comparison = (
-        f"For comparison, ISO 9869-1 expects {100 * standard.relative:.0f} % (in quadrature) to "
-        f"{100 * standard.worst_case:.0f} % (summed) of any careful measurement: {_parts(standard)}."
-    )
-    body = [
-        *table(
-            ("Origin", f"90 %, {unit_of('u', units).symbol}"),
-            [(origin, size.replace("%", " %")) for origin, size in rows],
-            (4, 1.1),
-            numbers=(1,),
-        ),
-        text(f"{wording.uncertainty_lines(headline, units)[-1]} {comparison}", CAPTION),
-    ]
-    return section("Uncertainty of the result", body, room=130)
+        rows.append(("The method alone", f"±{format_value(own, 'u', units)}"))
+    if sensors := headline.sensors:
+        stated = text(" · ".join(line.source for line in sensors.lines), SMALL)
+        rows.append(([text("The instruments alone"), stated], f"±{_percent(sensors.relative)}"))
+    rows.append(("Both together, as reported", f"{wording.interval(headline.u, units)} {unit}"))
+    listed = table(("Origin", "At 90 %"), rows, (2.4, 1), numbers=(1,))
+    covers = text(wording.uncertainty_lines(headline, units)[-1], CAPTION)
+    return section("Uncertainty of the result", [*listed, covers], room=118)
 
 
 def left_out_section(analysis: Analysis) -> list[Flowable]:
@@ -194,19 +185,17 @@ def _checks(checks: Iterable[Check], heading: str = "Check") -> list[Flowable]:
         )
         for check in checks
     ]
-    return table((heading, "Value", "Limit", "Outcome"), rows, (5.6, 1.3, 1.4, 1.7), numbers=(1, 2))
+    return table((heading, "Value", "Limit", "Outcome"), rows, (5.7, 1.2, 1.3, 1.8), numbers=(1, 2))
 
 
 def _details(pairs: list[tuple[str, str]]) -> list[Flowable]:
     """Short values go two to a row."""
-    long = [(label, value) for label, value in pairs if len(value) > 18]
+    long = [(label, value) for label, value in pairs if len(value) > 21]
     return [*facts(long, 1, DETAIL_WIDTH), *facts([pair for pair in pairs if pair not in long], 2, DETAIL_WIDTH)]
 
 
-def _parts(budget: Budget) -> str:
-    return "; ".join(
-        f"{line.source[0].lower()}{line.source[1:]} ({100 * line.relative:.0f} %)" for line in budget.lines
-    )
+def _percent(share: float) -> str:
+    return f"{100 * share:.0f} %"
 
 
 def _action(fault: Fault) -> str:

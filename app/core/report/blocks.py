@@ -1,13 +1,13 @@
 """The pieces that pages are built from. All text passes through `text`, which keeps it from being read as markup."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 from xml.sax.saxutils import escape
 
 from reportlab.lib.colors import Color
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import CondPageBreak, Flowable, Paragraph, Table
+from reportlab.platypus import CondPageBreak, Flowable, KeepTogether, Paragraph, Table
 
 from app.core.report.charts import WIDTH
 from app.core.report.style import ACCENT, BOLD, INK, MUTED, PALE, REGULAR, RULE, printable
@@ -26,32 +26,31 @@ CHAPTER = TITLE.clone("chapter", fontSize=14, leading=18, spaceAfter=2)
 SECTION = TITLE.clone("section", fontSize=10.5, leading=14, spaceBefore=13, spaceAfter=3)
 SUBSECTION = STRONG.clone("subsection", fontSize=8.5, spaceBefore=9, spaceAfter=2)
 
-Cell = str | Flowable | Sequence[Flowable]
+Cell: TypeAlias = str | Flowable | Sequence[Flowable]
 _PADDING = [
     ("FONT", (0, 0), (-1, -1), REGULAR, 8),
     ("VALIGN", (0, 0), (-1, -1), "TOP"),
     ("LEFTPADDING", (0, 0), (-1, -1), 0),
     ("RIGHTPADDING", (0, 0), (-1, -1), 8),
     ("RIGHTPADDING", (-1, 0), (-1, -1), 0),
-    ("TOPPADDING", (0, 0), (-1, -1), 1.5),
-    ("BOTTOMPADDING", (0, 0), (-1, -1), 2),
+    ("TOPPADDING", (0, 0), (-1, -1), 1.2),
+    ("BOTTOMPADDING", (0, 0), (-1, -1), 1.8),
 ]
 
 
 def text(words: str, style: ParagraphStyle = BODY, colour: Color | None = None, bullet: str | None = None) -> Paragraph:
     lines = "<br/>".join(escape(printable(line)) for line in words.strip().splitlines())
-    # A number stays on one line with its per cent sign.
-    lines = lines.replace(" %", "\N{NO-BREAK SPACE}%")
+    lines = lines.replace(" %", "\N{NO-BREAK SPACE}%").replace("ISO ", "ISO\N{NO-BREAK SPACE}")
     return Paragraph(lines, style.clone(style.name, textColor=colour) if colour else style, bullet)
 
 
-def section(title: str, body: Sequence[Flowable], style: ParagraphStyle = SECTION, room: float = 80) -> list[Flowable]:
+def section(title: str, body: Sequence[Flowable], room: float = 80) -> list[Flowable]:
     """Nothing where there is no body. It starts a new page where less than `room` is left."""
-    return [CondPageBreak(room), text(title, style), *body] if body else []
+    return [CondPageBreak(room), text(title, SECTION), *body] if body else []
 
 
 def subsection(title: str, body: Sequence[Flowable]) -> list[Flowable]:
-    return section(title, body, SUBSECTION, 66)
+    return [KeepTogether([text(title, SUBSECTION), *body])] if body else []
 
 
 def bullets(lines: Iterable[str]) -> list[Flowable]:
@@ -82,8 +81,9 @@ def table(
         ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
         ("LINEBELOW", (0, 0), (-1, 0), 0.6, MUTED),
         ("LINEBELOW", (0, 1), (-1, -1), 0.25, RULE),
+        *(("LEFTPADDING", (n + 1, 0), (n + 1, -1), 10) for n in numbers if n + 1 not in (*numbers, len(shares))),
     ]
-    return [grid(cells, shares, rules, repeatRows=1, spaceAfter=3)] if rows else []
+    return [grid(cells, shares, rules, repeatRows=1, spaceBefore=4, spaceAfter=3)] if rows else []
 
 
 def card(columns: Sequence[Sequence[Flowable]], colour: Color) -> Flowable:

@@ -12,10 +12,10 @@ from app.core.progress import SILENT, Progress
 from app.core.report.blocks import CHAPTER, text
 from app.core.report.charts import WIDTH
 from app.core.report.output import require_current, write_output
-from app.core.report.position_pages import position_pages
+from app.core.report.position_pages import position_pages, provenance_pages
 from app.core.report.style import ALERT, BOLD, MUTED, REGULAR, RULE, fitted
 from app.core.report.summary_pages import UNTITLED, PageOf, summary_pages
-from app.core.survey.model import Position, Survey
+from app.core.survey.model import Survey
 from app.core.survey.overview import overview
 from app.core.survey.results import Results, current_versions
 from app.core.units import Units
@@ -30,27 +30,30 @@ def write_pdf(survey: Survey, results: Results, path: Path, units: Units = "si",
     require_current(survey, results)
     seen = overview(survey, results)
     story = summary_pages(survey, seen, units)
-    for number, row in enumerate(seen.positions):
-        progress.report(number / len(seen.positions) / 2, f"Drawing {row.position.name}")
-        heading = text(row.position.name, CHAPTER)
-        pages = position_pages(survey, row, results[row.position.id], units)
-        story += [PageBreak(), _Start(row.position), heading, *pages]
+    for row in seen.positions:
+        position = row.position
+        story += [*_chapter(position.id, position.name), *position_pages(survey, row, results[position.id], units)]
+    story += [*_chapter("appendix", "Files and versions"), *provenance_pages(survey, results)]
     content = io.BytesIO()
     _Document(content, survey, progress).build(story, canvasmaker=_Canvas)
     write_output(survey, path, content.getvalue())
 
 
-class _Start(Flowable):
-    """Marks where a position's pages begin."""
+def _chapter(key: str, title: str) -> list[Flowable]:
+    return [PageBreak(), _Start(key, title), text(title, CHAPTER)]
 
-    def __init__(self, position: Position) -> None:
+
+class _Start(Flowable):
+    """Marks where a chapter begins, for the bookmarks, the page headings and the first page's page numbers."""
+
+    def __init__(self, key: str, title: str) -> None:
         super().__init__()
-        self.position = position
+        self.key, self.title = key, title
 
     def draw(self) -> None:
-        self.canv.bookmarkPage(self.position.id)
-        self.canv.addOutlineEntry(self.position.name or self.position.id, self.position.id)
-        PageOf.fill_in(self.canv, self.position.id)
+        self.canv.bookmarkPage(self.key)
+        self.canv.addOutlineEntry(self.title or self.key, self.key)
+        PageOf.fill_in(self.canv, self.key)
 
 
 class _Canvas(Canvas):
@@ -69,7 +72,7 @@ class _Document(BaseDocTemplate):
     def __init__(self, file: io.BytesIO, survey: Survey, progress: Progress) -> None:
         self._maker = f"fluxhop {current_versions().software['fluxhop']}"
         self._survey, self._progress = survey, progress
-        self._position: Position | None = None
+        self._chapters: list[str] = []
         page = PageTemplate(frames=[Frame(LEFT, BOTTOM, WIDTH, TOP - BOTTOM, 0, 0, 0, 0)], onPageEnd=self._margins)
         super().__init__(
             file,
@@ -85,9 +88,8 @@ class _Document(BaseDocTemplate):
 
     def afterFlowable(self, flowable: Flowable) -> None:
         if isinstance(flowable, _Start):
-            self._position, positions = flowable.position, self._survey.positions
-            share = positions.index(self._position) / len(positions)
-            self._progress.report((1 + share) / 2, f"Setting the pages of {self._position.name}")
+            self._progress.report(len(self._chapters) / len(self._survey.positions), f"Writing {flowable.title}")
+            self._chapters.append(flowable.title)
 
     def _margins(self, canvas: Canvas, _: BaseDocTemplate) -> None:
         today = date.today()
@@ -97,7 +99,7 @@ class _Document(BaseDocTemplate):
         canvas.setLineWidth(0.4)
         if self.page > 1:
             canvas.drawString(LEFT, TOP + 18, fitted(self.title, REGULAR, 7, 0.48 * WIDTH))
-            name = self._position.name if self._position else ""
+            name = self._chapters[-1] if self._chapters else ""
             canvas.drawRightString(RIGHT, TOP + 18, fitted(name, REGULAR, 7, 0.48 * WIDTH))
             canvas.line(LEFT, TOP + 13, RIGHT, TOP + 13)
         canvas.line(LEFT, BOTTOM - 8, RIGHT, BOTTOM - 8)

@@ -40,7 +40,8 @@ def _png(picture: shapes.Drawing) -> bytes:
 
 def _svg(picture: shapes.Drawing) -> bytes:
     fonts = {REGULAR: {"family": SVG_FAMILY}, BOLD: {"family": SVG_FAMILY, "weight": "bold"}}
-    return renderSVG.drawToString(picture, fontHacks=fonts).encode()
+    # reportlab gives curves a fill of "None", which some viewers do not know, so they take the root's.
+    return renderSVG.drawToString(picture, fontHacks=fonts, svgAttrs={"fill": "none"}).encode()
 
 
 FORMATS: dict[str, Callable[[shapes.Drawing], bytes]] = {".png": _png, ".svg": _svg}

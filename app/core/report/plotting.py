@@ -52,8 +52,8 @@ class Band:
 class Panel:
     title: str
     height: int
-    in_view: Floats  # the values that the scale must hold; anything beyond it is drawn along the edge
-    curves: Sequence[Curve]
+    in_view: Floats  # the values that the scale must hold; a curve that goes beyond it ends at the edge
+    curves: Sequence[Curve]  # the first is drawn on top
     bands: Sequence[Band] = ()
 
 
@@ -119,8 +119,9 @@ class Chart:
             self.drawing.add(shapes.Line(x, bottom, x, top, **grid))
         frame = Pen(RULE, 0.5).stroke
         self.drawing.add(shapes.Rect(LEFT, bottom, self._right - LEFT, panel.height, fillColor=None, **frame))
-        for curve in panel.curves:
-            self._curve(y(curve.values), curve.pen)
+        for curve in reversed(panel.curves):
+            inside = np.pad((curve.values >= levels[0]) & (curve.values <= levels[-1]), 1)
+            self._curve(np.where(inside[:-2] | inside[1:-1] | inside[2:], y(curve.values), np.nan), curve.pen)
         self._top = bottom
 
     def _heading(self, panel: Panel) -> None:

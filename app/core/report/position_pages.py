@@ -2,56 +2,65 @@
 
 from reportlab.platypus import Flowable
 
-from app.core.analysis import Analysis
 from app.core.record import STEP_S
-from app.core.report import analysis_pages, wording
+from app.core.report import analysis_pages, charts, wording
 from app.core.report.blocks import CAPTION, LABEL, PROSE, SMALL, card, facts, section, table, text
-from app.core.report.charts import position_chart
 from app.core.report.photos import photo_grid
 from app.core.report.style import MUTED
 from app.core.standards.element import Element
-from app.core.survey.encoding import sha256
+from app.core.survey.encoding import digest, sha256
 from app.core.survey.model import Instrument, Placement, Position, Survey
 from app.core.survey.overview import PositionRow
 from app.core.survey.records import position_sources
-from app.core.survey.results import PositionResult
+from app.core.survey.results import PositionResult, Results, Versions
 from app.core.units import Quantity, Units, format_number, format_value, unit_of
 
 
 def position_pages(survey: Survey, row: PositionRow, result: PositionResult, units: Units) -> list[Flowable]:
     position, analysis = row.position, result.analysis
     described = [
-        *section("The element", _element(survey, row, units), room=110),
-        *section("The measurement", _measurement(survey, row, analysis), room=130),
-    ]
-    attached = [
+        *section("The element", _element(row, units), room=110),
+        *section("The measurement", _measurement(survey, row, result), room=130),
         *section("Surveyor's notes", [text(position.notes, PROSE)] if position.notes.strip() else [], room=60),
-        *section("Photos", photo_grid(position.photos), room=240),
-        *section("Files and versions", _provenance(survey, position, result), room=110),
     ]
+    photos = section("Photos", photo_grid(position.photos), room=250)
     subtitle = text(row.element.name, LABEL)
     if analysis is None:
-        return [subtitle, card([[text(f"No result. {result.problem}")]], MUTED), *described, *attached]
+        return [subtitle, card([[text(f"No result. {result.problem}")]], MUTED), *described, *photos]
     return [
         subtitle,
-        analysis_pages.result_card(analysis, units),
-        position_chart(analysis, units),
+        analysis_pages.result_card(analysis, row.plate is not None, units),
+        charts.position_chart(analysis, units),
+        text(charts.ABOUT, CAPTION),
         *analysis_pages.uncertainty_section(analysis, units),
         *described,
         *analysis_pages.iso_section(analysis, units),
         *analysis_pages.model_section(analysis, units),
         *analysis_pages.left_out_section(analysis),
         *analysis_pages.notes_section(analysis),
-        *attached,
+        *photos,
     ]
 
 
-def _element(survey: Survey, row: PositionRow, units: Units) -> list[Flowable]:
+def provenance_pages(survey: Survey, results: Results) -> list[Flowable]:
+    """The report's appendix: all that is needed to check that its figures come from given files."""
+    files = sorted({file for position in survey.positions for file in _files(survey, position)})
+    rows = [(name, f"{size:,}", text(sha, SMALL)) for name, size, sha in files]
+    made_with: dict[str, list[Position]] = {}
+    for position in survey.positions:
+        made_with.setdefault(digest(results[position.id].versions), []).append(position)
+    blocks = [*section("Logger files", table(("Name", "Bytes", "SHA-256"), rows, (140, 58, 295), numbers=(1,)))]
+    for positions in made_with.values():
+        names = "All" if len(made_with) == 1 else "; ".join(position.name for position in positions)
+        blocks += section("Versions", [*facts([("Positions", names)]), *_versions(results[positions[0].id].versions)])
+    return blocks
+
+
+def _element(row: PositionRow, units: Units) -> list[Flowable]:
     element, physics = row.element, row.element.physics
     mass = "Light" if physics.is_light else "Heavy" if physics.mass or physics.layers else "Taken as heavy"
     design = f"{format_value(physics.design_u, 'u', units)}, {'as given' if physics.typed_design_u else 'by ISO 6946'}"
     about = [
-        ("Element", element.name),
         ("Type", element.type),
         ("Orientation", element.orientation),
         ("Treated as", f"{mass}, with {physics.flow} heat flow{', indoors on both faces' * physics.partition}"),
@@ -83,8 +92,8 @@ def _layers(physics: Element, units: Units) -> list[Flowable]:
     return table(("Layers, from the room outward", *headings), rows, (3.6, 1.4, 1.8, 1.6, 1.6), numbers=(1, 2, 3, 4))
 
 
-def _measurement(survey: Survey, row: PositionRow, analysis: Analysis | None) -> list[Flowable]:
-    position = row.position
+def _measurement(survey: Survey, row: PositionRow, result: PositionResult) -> list[Flowable]:
+    position, analysis = row.position, result.analysis
     about = [
         ("Measured by", survey.surveyor),
         ("Temperatures", f"{position.temperatures.capitalize()}, indoors and outdoors"),
@@ -92,8 +101,11 @@ def _measurement(survey: Survey, row: PositionRow, analysis: Analysis | None) ->
     ]
     if analysis:
         whole = wording.period(analysis.record.span(0, len(analysis.record)))
-        hours = f"{row.measured_hours:.1f} h measured; {row.virtual_hours:.1f} h virtual only"
+        hours = f"{row.measured_hours:.1f} h measured; {row.virtual_hours:.1f} h virtual"
         about += [("Readings", f"{whole}, as {STEP_S // 60} min means"), ("Heat flux", hours)]
+    files = "\n".join(f"{name} (SHA-256 {sha[:12]}…)" for name, _, sha in _files(survey, position))
+    made = f"{wording.moment(result.made_at)}, with fluxhop {result.versions.software['fluxhop']}"
+    about += [("Logger files", files), ("Analysed", made)]
     rows = [
         _instrument(survey.instrument(each.plate), _on_the_wall(each)) for each in survey.placements_of(position.id)
     ]
@@ -117,11 +129,14 @@ def _on_the_wall(placement: Placement) -> str:
     return "\n".join(f"{word} {wording.moment(time)}" for word, time in ends if time) or "Throughout"
 
 
-def _provenance(survey: Survey, position: Position, result: PositionResult) -> list[Flowable]:
-    plates = [placement.plate for placement in survey.placements_of(position.id)] or [None]
-    files = {(file.name, file.content) for plate in plates for file in position_sources(survey, position.id, plate)}
-    rows = [(name, f"{len(content):,}", text(sha256(content), SMALL)) for name, content in sorted(files)]
-    software = ", ".join(f"{name} {version}" for name, version in result.versions.software.items())
-    weights = ", ".join(f"{name} {digest[:16]}" for name, digest in result.versions.weights.items())
-    made = f"Analysed on {wording.moment(result.made_at)} with {software}. SHA-256 of the weights begins: {weights}."
-    return [*table(("Logger file", "Bytes", "SHA-256"), rows, (150, 58, 285), numbers=(1,)), text(made, CAPTION)]
+def _files(survey: Survey, position: Position) -> list[tuple[str, int, str]]:
+    """The name, size and hash of each logger file behind the position."""
+    plates: list[str | None] = [placement.plate for placement in survey.placements_of(position.id)]
+    sources = (source for plate in plates or [None] for source in position_sources(survey, position.id, plate))
+    return sorted({(source.name, len(source.content), sha256(source.content)) for source in sources})
+
+
+def _versions(versions: Versions) -> list[Flowable]:
+    software = ", ".join(f"{name} {version}" for name, version in versions.software.items())
+    weights = [(name, text(sha, SMALL)) for name, sha in versions.weights.items()]
+    return [*facts([("Software", software)]), *table(("Pretrained weights", "SHA-256"), weights, (208, 285))]

@@ -106,8 +106,11 @@ def summary_pages(survey: Survey, seen: Overview, units: Units) -> list[Flowable
 def _positions(seen: Overview, units: Units) -> list[Flowable]:
     rows = [
         (
-            [text(row.position.name, STRONG), text(row.element.name, SMALL)],
-            _figure(row.headline and row.headline.u.value, row.standing, units),
+            [
+                text(row.position.name, STRONG),
+                text(f"{row.element.name} · {row.position.temperatures} temperatures", SMALL),
+            ],
+            _figure(row.headline.u.value if row.headline else None, row.standing, units),
             wording.interval(row.headline.u, units) if row.headline else "–",
             _verdict(row),
             f"{row.measured_hours:.0f}",
@@ -116,9 +119,9 @@ def _positions(seen: Overview, units: Units) -> list[Flowable]:
         )
         for row in seen.positions
     ]
-    u = f"U, {unit_of('u', units).symbol}"
+    u = f"U\n{unit_of('u', units).symbol}"
     headings = ("Position and element", u, "90 % interval", "Verdict", "Hours\nmeasured", "Hours\nvirtual", "Page")
-    return table(headings, rows, (132, 62, 74, 124, 46, 33, 22), numbers=(4, 5, 6))
+    return table(headings, rows, (140, 60, 76, 116, 46, 33, 22), numbers=(4, 5, 6))
 
 
 def _figure(u: float | None, standing: Standing | None, units: Units) -> Cell:
@@ -131,15 +134,13 @@ def _figure(u: float | None, standing: Standing | None, units: Units) -> Cell:
 def _verdict(row: PositionRow) -> Cell:
     if row.standing and row.headline:
         name, colour, _ = KEY[row.standing]
-        basis = f"ISO 9869-1, {row.headline.method.lower()}" if row.standing == "measured" else "Not an ISO measurement"
-        return [
-            text(name, STRONG, colour),
-            text(f"{basis}\n{row.position.temperatures.capitalize()} temperatures", SMALL),
-        ]
+        measured = row.standing == "measured"
+        basis = f"ISO 9869-1, {row.headline.method.lower()}" if measured else "Not an ISO measurement"
+        return [text(name, STRONG, colour), text(basis, SMALL)]
     why = {"fix": "A fault in the set-up", "defer": "Temperature difference too low"}
     name = row.verdict.name if row.verdict else ""
     colour = ALERT if name == "fix" else MUTED
-    return [text("No result", STRONG, colour), text(why.get(name, "Too few readings"), SMALL)]
+    return [text("No result", STRONG, colour), text(why.get(name, "Too few usable readings"), SMALL)]
 
 
 def _key(seen: Overview) -> list[Flowable]:
@@ -157,8 +158,8 @@ def _elements(seen: Overview, units: Units) -> list[Flowable]:
     if all(len(row.positions) == 1 for row in seen.elements):
         return []
     u = unit_of("u", units).symbol
-    headings = ("Element", f"Mean U,\n{u}", "Lowest to highest", "Standard\ndeviation", "The mean is of", "Design U")
-    return table(headings, [_element(row, units) for row in seen.elements], (132, 62, 74, 48, 137, 40), numbers=(5,))
+    headings = ("Element", f"Mean U\n{u}", "Lowest to highest", "Standard\ndeviation", "The mean is of", "Design U")
+    return table(headings, [_element(row, units) for row in seen.elements], (140, 60, 76, 48, 129, 40), numbers=(5,))
 
 
 def _element(row: ElementRow, units: Units) -> list[Cell]:
@@ -166,7 +167,7 @@ def _element(row: ElementRow, units: Units) -> list[Cell]:
         format_number(value, "u", units) for value in (row.low, row.high, row.deviation, row.element.physics.design_u)
     )
     others = len(row.positions) - len(row.counted)
-    left_out = [text(f"{others} without a final result left out", SMALL)] if others and row.counted else []
+    left_out = [text(f"Left out: {others} with no final result", SMALL)] if others and row.counted else []
     return [
         text(row.element.name, STRONG),
         _figure(row.mean, row.standing, units),

@@ -60,7 +60,7 @@ def _position(survey: Survey, row: PositionRow, analysis: Analysis | None) -> Ro
         Column("element", "Element"): row.element.name,
         Column("verdict", "Verdict"): row.verdict and row.verdict.name,
         Column("standing", "Standing"): headline and wording.standing(headline),
-        **_by_standing("u", "U", headline and headline.u.value, row.standing),
+        **_by_standing("u", "U", headline.u.value if headline else None, row.standing),
         Column("u_low", "90 % low", "u"): headline and headline.u.low,
         Column("u_high", "90 % high", "u"): headline and headline.u.high,
         Column("design_u", "Design U", "u"): row.element.physics.design_u,
