@@ -7,9 +7,9 @@ from app.core.quality.faults import READINGS, Finding
 from app.core.quality.response import MAX_FILM_W_M2K, Rows
 from app.core.record import STEPS_PER_DAY, STEPS_PER_HOUR, Floats, Record
 
-# The surface films alone hold U below 6 W/(m²·K), or about 8 in a gale. Between its surfaces, 60 mm of concrete
+# The surface films alone hold U below 6 W/(m²·K), or about 10 in a gale. Between its surfaces, 60 mm of concrete
 # conducts 40.
-MAX_RATIO = {"air": 10, "surface": 40}
+MAX_RATIO = {"air": 12, "surface": 40}
 # Stored heat keeps a flux going however small ΔT is.
 SMALLEST_DIVISOR_K = 5
 MIN_FLUX_STEPS = 3 * STEPS_PER_HOUR
