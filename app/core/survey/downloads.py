@@ -1,6 +1,6 @@
 """Which logger a file comes from, and how it joins that logger's earlier downloads."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -11,6 +11,7 @@ from app.core.loggers.conversion import stated_unit
 from app.core.loggers.names import side_of
 from app.core.loggers.roles import Casting, cast
 from app.core.loggers.sources import ROLES, Source
+from app.core.loggers.stamps import MINUTE
 from app.core.loggers.table import read_table
 from app.core.record import Temperatures
 from app.core.survey.model import Channel, Column, Logger, Survey, new_id, with_item
@@ -19,31 +20,39 @@ from app.core.survey.model import Channel, Column, Logger, Survey, new_id, with_
 _OF_THE_LOGGER = ("sheet", "date_order", "elapsed_unit", "utc_offset", "offset")
 _SAME_READING = 0.006  # two exports may round differently
 _TELLING_ROWS = 3  # fewer rows in common could agree, or differ, by chance
+_LONGEST_RESTART = 30 * MINUTE  # after a longer break the logger may well be on another wall
 
 
 def matching_loggers(survey: Survey, source: Source) -> tuple[Logger, ...]:
-    """The loggers that a file could be a download of: none for a new logger, and several where the user must say.
+    """The loggers that a file is a download of: it has their header, and repeats their readings or follows on.
 
-    Loggers of one make write the same header, so readings in common decide, and failing those the file's name.
+    None means that the user must import it. Several are sheets of one workbook, or loggers that only the user can
+    tell apart.
     """
-    if extended := [logger for logger in survey.loggers if any(_is_part(old, source) for old in logger.downloads)]:
-        return tuple(extended)
+    if grown := [logger for logger in survey.loggers if any(_is_part(old, source) for old in logger.downloads)]:
+        return tuple(grown)
     agreement = {logger: _agrees(logger, source) for logger in survey.loggers if _has_header(logger, source)}
     if proven := [logger for logger, agrees in agreement.items() if agrees]:
         return tuple(proven)
-    possible = [logger for logger, agrees in agreement.items() if agrees is None and _same_side(logger, source)]
-    named = [logger for logger in possible if logger.name == source.name]
-    return tuple(named or possible)
+    possible = [logger for logger, agrees in agreement.items() if agrees is None and _follows_on(logger, source)]
+    return tuple([logger for logger in possible if logger.name == source.name] or possible)
+
+
+def held_source(survey: Survey, source: Source) -> Source | None:
+    """The survey's copy of a file, with its present answers and any readings that it has gained since."""
+    downloads = (held for logger in survey.loggers for held in logger.downloads)
+    return next((held for held in downloads if held.name == source.name and _is_part(source, held)), None)
 
 
 def with_download(logger: Logger, source: Source) -> Logger:
     """A file that holds all of an earlier one takes its place, and one that adds nothing changes nothing."""
     source = _read_like(logger, source)
-    if any(_holds_all(old, source) for old in logger.downloads):
-        return logger
     if _columns(source) != logger.columns:
         raise InputError(f"{source.name} has other columns than {logger.name}. Import it as a new logger.")
-    if _agrees(logger, source) is False:
+    grew = any(old.content != source.content and _is_part(old, source) for old in logger.downloads)
+    if any(_holds_all(old, source) for old in logger.downloads if not (grew and _is_part(old, source))):
+        return logger
+    if not grew and _agrees(logger, source) is False:
         raise InputError(
             f"{source.name} and {logger.name} hold different readings for the same times, so they come from two "
             "loggers. Choose another logger, or import it as a new one."
@@ -56,26 +65,40 @@ def with_sources(
 ) -> tuple[Survey, tuple[Channel, ...]]:
     """The survey holding these files, and the channels that their roles name. `own` were in use for them before."""
     sources = sorted(sources, key=lambda source: not any(_holds(logger, source) for logger in survey.loggers))
-    loggers, channels = survey.loggers, list[Channel]()
+    loggers, known, channels = survey.loggers, {logger.id for logger in survey.loggers}, list[Channel]()
     for file in cast(sources, [read_table(source) for source in sources], temperatures):
         for question in file.questions.values():
             raise question
         source = file.source
-        logger = _logger_of(file, loggers, {*own, *channels}) or Logger(new_id("logger", loggers), _columns(source), ())
+        logger = _logger_of(file, loggers, known, {*own, *channels})
+        logger = logger or Logger(new_id("logger", loggers), _columns(source), ())
+        # The user has seen the answers of their own files, and may have cleared one. Other positions rely on the rest.
+        answered = _holds(logger, source) and any(channel.logger == logger.id for channel in own)
+        if not answered and logger.id in known:
+            source = _read_like(survey.logger(logger.id), source)
         # Only files from before give way: those given together are read together, as `fluxhop analyse` reads them.
-        kept = [old for old in logger.downloads if old in sources or not _holds_all(source, old)]
+        kept = [old for old in logger.downloads if any(map(old.is_same_file, sources)) or not _holds_all(source, old)]
         downloads = (*(old for old in kept if not old.is_same_file(source)), source)
         loggers = with_item(loggers, replace(logger, downloads=downloads))
         channels += _channels(file, logger)
     return replace(survey, loggers=loggers), tuple(dict.fromkeys(channels))
 
 
-def _logger_of(file: Casting, loggers: Sequence[Logger], in_use: set[Channel]) -> Logger | None:
-    """One with the same readings, or one whose columns already serve these very roles."""
-    agreement = {logger: _agrees(logger, file.source) for logger in loggers if logger.columns == _columns(file.source)}
-    proven = [logger for logger, agrees in agreement.items() if agrees or _holds(logger, file.source)]
-    alike = [logger for logger, agrees in agreement.items() if agrees is None and {*_channels(file, logger)} <= in_use]
-    return next(iter(proven + alike), None)
+def _logger_of(file: Casting, loggers: Sequence[Logger], known: set[str], in_use: set[Channel]) -> Logger | None:
+    """One that holds the file, a known one with the same readings, or one whose columns serve these very roles."""
+    source, sheet = file.source, file.table.sheet
+    alike = [each for each in loggers if each.columns == _columns(source) and (each.sheet or sheet) == sheet]
+    for logger in alike:
+        if _holds(logger, source):
+            return logger
+    agreement = {logger: _agrees(logger, source) for logger in alike}
+    proven = [logger for logger in alike if agreement[logger] and logger.id in known]
+    serving = [
+        logger
+        for logger in alike
+        if agreement[logger] is not False and {*_channels(file, logger)} == {c for c in in_use if c.logger == logger.id}
+    ]
+    return next(iter(proven + serving), None)
 
 
 def _channels(file: Casting, logger: Logger) -> list[Channel]:
@@ -99,17 +122,29 @@ def _has_header(logger: Logger, source: Source) -> bool:
         return False  # the import dialog will ask or explain
 
 
-def _same_side(logger: Logger, source: Source) -> bool:
-    return side_of(PurePath(logger.name).stem) == side_of(PurePath(source.name).stem)
+def _follows_on(logger: Logger, source: Source) -> bool:
+    # Two loggers of one make are often read out together; `indoor` or `outdoor` in the file's name tells them apart.
+    if side_of(PurePath(logger.name).stem) != side_of(PurePath(source.name).stem):
+        return False
+    new = read_table(_read_like(logger, source))
+    return any(
+        max(new.times.min() - old.times.max(), old.times.min() - new.times.max()) <= old.step + _LONGEST_RESTART
+        for old in map(read_table, logger.downloads)
+    )
 
 
 def _read_like(logger: Logger, source: Source) -> Source:
     """With the answers given for the logger's earlier files, where it has none of its own."""
-    extended = next((old for old in logger.downloads if _is_part(old, source)), None)
-    answers = (
-        vars(extended.choices) if extended else {n: getattr(logger.downloads[-1].choices, n) for n in _OF_THE_LOGGER}
-    )
-    return source.choosing(**{name: answer for name, answer in answers.items() if not getattr(source.choices, name)})
+
+    def like(old: Source, names: Iterable[str]) -> Source:
+        return source.choosing(**{n: getattr(old.choices, n) for n in names if not getattr(source.choices, n)})
+
+    for old in logger.downloads:
+        if old.choices.start or old.choices.restarts:
+            extending = like(old, (*_OF_THE_LOGGER, "start", "restarts"))
+            if _holds_all(extending, old) and read_table(extending).times[0] == read_table(old).times[0]:
+                return extending
+    return like(logger.downloads[-1], _OF_THE_LOGGER)
 
 
 def _holds(logger: Logger, source: Source) -> bool:

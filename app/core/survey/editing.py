@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from app.core.errors import InputError
-from app.core.loggers.sources import Source
+from app.core.loggers.sources import NOT_HERE, Source
 from app.core.record import Span, Temperatures
 from app.core.settings import Settings
 from app.core.standards.element import Element
@@ -135,21 +135,20 @@ def take_download(survey: Survey, source: Source, logger: str | None = None) -> 
     matches = (survey.logger(logger),) if logger else matching_loggers(survey, source)
     if not matches:
         raise InputError(f"{source.name} is from none of this survey's loggers. Import it for a position.")
-    if len(matches) > 1:
+    if len({match.sheet for match in matches}) < len(matches):
         names = " or ".join(match.name for match in matches)
         raise InputError(f"{source.name} could follow {names}. Import it for the position that it belongs to.")
-    return replace(survey, loggers=with_item(survey.loggers, with_download(matches[0], source)))
+    loggers = (with_download(held, source) if held in matches else held for held in survey.loggers)
+    return replace(survey, loggers=tuple(loggers))
 
 
 def replace_source(survey: Survey, old: Source, new: Source) -> Survey:
     """A followed file has grown. It keeps the answers given for it."""
-    for logger in survey.loggers:
-        if any(held.is_same_file(old) for held in logger.downloads):
-            grown = (
-                replace(held, content=new.content) if held.is_same_file(old) else held for held in logger.downloads
-            )
-            return replace(survey, loggers=with_item(survey.loggers, replace(logger, downloads=tuple(grown))))
-    return take_download(survey, new)
+    holders = [logger for logger in survey.loggers if any(map(old.is_same_file, logger.downloads))]
+    for logger in holders:
+        grown = (replace(held, content=new.content) if held.is_same_file(old) else held for held in logger.downloads)
+        survey = replace(survey, loggers=with_item(survey.loggers, replace(logger, downloads=tuple(grown))))
+    return survey if holders else take_download(survey, new)
 
 
 def set_sources(survey: Survey, position: str, sources: Sequence[Source], temperatures: Temperatures) -> Survey:
@@ -157,11 +156,12 @@ def set_sources(survey: Survey, position: str, sources: Sequence[Source], temper
     placements = survey.placements_of(position)
     left_out = [old for old in position_sources(survey, position) if not any(map(old.is_same_file, sources))]
     survey = _wire(survey, position, sources, temperatures, placements[-1].plate if placements else None)
-    loggers = []
+    # A logger that was left out altogether stays whole, as it may serve other positions.
     for logger in survey.loggers:
-        kept = tuple(held for held in logger.downloads if not any(map(held.is_same_file, left_out)))
-        loggers.append(replace(logger, downloads=kept or logger.downloads))  # whole, it may still serve others
-    return _without_idle_loggers(replace(survey, loggers=tuple(loggers)))
+        if any(held.is_same_file(source) for held in logger.downloads for source in sources):
+            kept = tuple(held for held in logger.downloads if not any(map(held.is_same_file, left_out)))
+            survey = replace(survey, loggers=with_item(survey.loggers, replace(logger, downloads=kept)))
+    return _without_idle_loggers(survey)
 
 
 def _add_position(survey: Survey, new: NewPosition, plate: str | None) -> Survey:
@@ -200,7 +200,7 @@ def _wire(
 
 
 def _sensitivity(sources: Sequence[Source]) -> float | None:
-    given = {source.choices.sensitivity for source in sources if source.choices.q != ""} - {None}
+    given = {source.choices.sensitivity for source in sources if source.choices.q != NOT_HERE} - {None}
     if len(given) > 1:
         raise InputError("These files have different sensitivities, so two plates. Import each plate's files apart.")
     return next(iter(given), None)

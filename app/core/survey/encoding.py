@@ -92,5 +92,5 @@ def decode(text: str, kind: type[Value], blobs: Mapping[str, bytes]) -> Value:
 
 
 def digest(value: object) -> str:
-    """Fields at their defaults are left out, so that a release that adds one does not change it."""
+    """Of inputs. Fields at their defaults are left out, so that a release that adds one does not change it."""
     return sha256(encode(value, {}, _BRIEF).encode())

@@ -24,10 +24,16 @@ _SCHEMA = f"""
 PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE head (revision TEXT NOT NULL, contents TEXT NOT NULL, summary TEXT NOT NULL);
 CREATE TABLE blobs (sha256 TEXT PRIMARY KEY, size INTEGER NOT NULL, packed BLOB NOT NULL);
 """
+_DAMAGED = "is damaged, and was left as it is. Open a backup, or copy it again from where it came."
+_NO_SURVEY = f"is not a fluxhop survey, or its start is damaged. Choose a {SUFFIX} file."
+_PROBLEMS = {
+    "SQLITE_NOTADB": _NO_SURVEY,
+    "SQLITE_BUSY": "is being saved by another window. Try again in a moment.",
+    "SQLITE_CANTOPEN": "cannot be opened. Check that it is a file, and that you may read it.",
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,10 @@ class SurveyFile:
         with _reading(self.path) as database:
             revision, root = database.execute("SELECT revision, contents FROM head").fetchone()
             blobs = _unpacked(self.path, database)
-            contents = decode(blobs[root].decode(), Contents, blobs)
+            try:
+                contents = decode(blobs[root].decode(), Contents, blobs)
+            except InputError as impossible:
+                raise ValueError from impossible
         self._revision = revision
         return contents
 
@@ -158,43 +167,37 @@ def _write(database: sqlite3.Connection, head: tuple[str, str, str], blobs: Blob
     database.executemany("INSERT INTO blobs VALUES (?, ?, ?)", added)
     database.execute("DELETE FROM head")
     database.execute("INSERT INTO head VALUES (?, ?, ?)", head)
+    database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
     database.execute("COMMIT")
 
 
 @contextmanager
 def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Whatever goes wrong inside is the file's fault. It is written to only to take back a save that was cut short."""
-    _check_header(path)
     try:
+        _refuse_oversize(path, path.stat().st_size)
         with closing(_connect(path)) as database:
             database.execute("BEGIN")
-            # A view in place of a table could make a query endless.
-            if {kind for (kind,) in database.execute("SELECT type FROM sqlite_master")} != {"table", "index"}:
-                raise ValueError("not the tables of a survey")
+            _check_format(path, database)
             yield database
-    except (sqlite3.Error, zlib.error, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-            raise InputError(f"{path} is being saved by another window. Try again in a moment.") from error
-        raise InputError(
-            f"{path} is damaged, and was left as it is. Open a backup, or copy it again from where it came."
-        ) from error
-
-
-def _check_header(path: Path) -> None:
-    try:
-        size = path.stat().st_size
-        with path.open("rb") as file:
-            header = file.read(72)
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}. Check the name and the drive.") from None
-    if header[68:] != APPLICATION_ID.to_bytes(4):
-        raise InputError(f"{path} is not a fluxhop survey, or its start is damaged. Choose a {SUFFIX} file.")
-    if (version := int.from_bytes(header[60:64])) > FORMAT_VERSION:
+    except (sqlite3.Error, zlib.error, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        problem = _PROBLEMS.get(getattr(error, "sqlite_errorname", ""), _DAMAGED)
+        raise InputError(f"{path} {problem}") from error
+
+
+def _check_format(path: Path, database: sqlite3.Connection) -> None:
+    if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+        raise InputError(f"{path} {_NO_SURVEY}")
+    if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
         raise InputError(
             f"{path} was saved by a newer fluxhop, in format {version}; this one reads up to {FORMAT_VERSION}. "
             "Update fluxhop to open it."
         )
-    _refuse_oversize(path, size)
+    # A view or a trigger could make a query endless.
+    if {kind for (kind,) in database.execute("SELECT type FROM sqlite_master")} != {"table", "index"}:
+        raise ValueError("not the tables of a survey")
 
 
 def _refuse_oversize(path: Path, size: int) -> None:

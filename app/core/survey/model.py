@@ -6,6 +6,7 @@ Things refer to each other by id. Times are on the records' clock and carry no z
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from itertools import combinations
 from typing import Literal, TypeVar
 
@@ -16,6 +17,7 @@ from app.core.loggers.sources import Role, Source
 from app.core.record import Temperatures
 from app.core.settings import Settings
 from app.core.standards.element import Element
+from app.core.survey.encoding import digest
 
 InstrumentKind = Literal["plate", "probe", "logger"]
 
@@ -46,6 +48,15 @@ class Logger:
     @property
     def name(self) -> str:
         return self.downloads[-1].name
+
+    @property
+    def sheet(self) -> str | None:
+        """Where one of a workbook's several was chosen: each is a logger of its own."""
+        return self.downloads[-1].choices.sheet
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(self.downloads)
 
 
 @dataclass(frozen=True)

@@ -228,6 +228,8 @@ def _task(survey: Survey, row: PositionRow) -> Task | None:
         return task("fix", f"{position.name}: {verdict.reasons[0]}")
     if verdict.name == "defer":
         return task("defer", f"{position.name}: the gradient is too low. {verdict.next_step}")
+    if verdict.name == "wait" and len(survey.placements_of(position.id)) > 1 and not position.settings.return_visits:
+        return task("return", f"{position.name}: the result is not sure enough. Calibrate on the return visit too.")
     if verdict.name == "wait" and row.plate:
         return task("wait", f"{position.name}: {verdict.next_step}", verdict.free_at and clock_time(verdict.free_at))
     if verdict.name == "wait":

@@ -39,36 +39,18 @@ def plate_sources(survey: Survey, plate: str) -> list[Source]:
 def position_record(survey: Survey, position: str) -> Record:
     held, placements = survey.position(position), survey.placements_of(position)
     if not held.probes:
-        raise InputError(f"{held.name} has no temperatures yet. Import the download of its probes.")
+        raise InputError("It has no temperatures yet. Import the download of its probes.")
     if not placements:
-        raise InputError(f"No plate has been on {held.name} yet. Move one there when it comes free.")
+        raise InputError("No plate has been here yet. Move one here when it comes free.")
     plates = dict.fromkeys(placement.plate for placement in placements)
-    by_plate = {plate: _read(survey, held, plate) for plate in plates}
-    records = list(by_plate.values())
-    start = min(record.start for record in records)
-    length = max((record.time_at(len(record)) - start) // STEP for record in records)
-
-    def on_grid(record: Record, values: Floats) -> Floats:
-        before = (record.start - start) // STEP
-        return np.pad(values, (before, length - before - len(record)), constant_values=np.nan)
-
-    notes = [note for record in records for note in record.notes]
-    whole = Record(
-        start,
-        on_grid(records[0], records[0].t_in),
-        on_grid(records[0], records[0].t_out),
-        np.full(length, np.nan),
-        held.temperatures,
-        tuple(dict.fromkeys([*(["Simulated data."] if survey.simulated else []), *notes, *_notes(survey, placements)])),
-        tuple(dict.fromkeys(event for record in records for event in record.clock_events)),
-    )
-    for placement in placements:
-        steps, record = _steps(whole, placement.start, placement.end), by_plate[placement.plate]
-        whole.q[steps] = on_grid(record, record.q)[steps]
-    record = whole[_steps(whole, held.since, held.until)]
-    if not len(record):
-        raise InputError(f"{held.name} has no readings from the time its probes were there. Check that time.")
-    return record
+    record = _spliced({plate: _read(survey, held, plate) for plate in plates}, placements)
+    record = record[_steps(record, held.since, held.until)]
+    with_readings = np.flatnonzero(np.isfinite([record.t_in, record.t_out, record.q]).any(axis=0))
+    if not len(with_readings):
+        raise InputError("There are no readings from the time its probes were here. Check that time.")
+    if placed := _placement_notes(survey, placements):
+        record = record[int(with_readings[0]) : int(with_readings[-1]) + 1]  # the plate's logger also ran elsewhere
+    return replace(record, notes=(*(["Simulated data."] if survey.simulated else []), *record.notes, *placed))
 
 
 def placement_span(record: Record, placement: Placement) -> Span:
@@ -91,10 +73,37 @@ def _steps(record: Record, start: pd.Timestamp | None, end: pd.Timestamp | None)
     return slice(first, max(first, stop))
 
 
+def _spliced(by_plate: dict[str, Record], placements: Sequence[Placement]) -> Record:
+    """The records share their temperatures, and each has the whole flux of one plate."""
+    records = list(by_plate.values())
+    if len({record.start.tz for record in records}) > 1:
+        raise InputError("The files of its plates are in different time zones. Give the site's offset from UTC.")
+    start = min(record.start for record in records)
+    length = max((record.time_at(len(record)) - start) // STEP for record in records)
+
+    def on_grid(record: Record, values: Floats) -> Floats:
+        before = (record.start - start) // STEP
+        return np.pad(values, (before, length - before - len(record)), constant_values=np.nan)
+
+    whole = Record(
+        start,
+        on_grid(records[0], records[0].t_in),
+        on_grid(records[0], records[0].t_out),
+        np.full(length, np.nan),
+        records[0].temperatures,
+        tuple(dict.fromkeys(note for record in records for note in record.notes)),
+        tuple(dict.fromkeys(event for record in records for event in record.clock_events)),
+    )
+    for placement in placements:
+        steps, record = _steps(whole, placement.start, placement.end), by_plate[placement.plate]
+        whole.q[steps] = on_grid(record, record.q)[steps]
+    return whole
+
+
 def _read(survey: Survey, position: Position, plate: str) -> Record:
     instrument = survey.instrument(plate)
     if not instrument.flux:
-        raise InputError(f"{instrument.name} has no flux column yet. Import its download for {position.name}.")
+        raise InputError(f"{instrument.name} has no flux column yet. Import its download for this position.")
     sources = position_sources(survey, position.id, plate)
     imported = [
         source for id in _loggers((*position.probes, *instrument.flux)) for source in survey.logger(id).downloads
@@ -108,6 +117,8 @@ def _as_imported(imported: list[Source], chosen: list[Source], position: Positio
         new.choosing(**{role: None for role in ROLES if old.choices.column(role) is None})
         for old, new in zip(imported, chosen, strict=True)
     ]
+    if unsettled == chosen:
+        return chosen
     for file, wanted in zip(cast(unsettled, list(map(read_table, chosen)), position.temperatures), chosen, strict=True):
         columns = {role: name for role in ROLES if (name := wanted.choices.column(role))}
         if file.questions or columns != {role: channel.name for role, channel in file.channels.items()}:
@@ -135,7 +146,7 @@ def _sources(survey: Survey, probes: Sequence[Channel], plate: Instrument | None
     return sources
 
 
-def _notes(survey: Survey, placements: Sequence[Placement]) -> list[str]:
+def _placement_notes(survey: Survey, placements: Sequence[Placement]) -> list[str]:
     return [
         f"The flux is that of {survey.instrument(placement.plate).name}"
         + (f" from {placement.start:%Y-%m-%d %H:%M}" if placement.start else "")

@@ -17,7 +17,7 @@ from app.core.report.wording import u_with_interval
 from app.core.sensors.store import CalibrationStore
 from app.core.survey.encoding import digest
 from app.core.survey.model import Survey, clock_time
-from app.core.survey.records import position_record, position_sources, settings_of
+from app.core.survey.records import position_record, settings_of
 from app.core.units import Units
 
 _SOFTWARE = ("fluxhop", "numpy", "pandas", "scipy", "torch")
@@ -49,13 +49,16 @@ def current_versions() -> Versions:
 
 
 def inputs_digest(survey: Survey, position: str) -> str:
-    held = survey.position(position)
-    placed = [
-        (survey.instrument(p.plate).name, p.start, p.end, position_sources(survey, position, p.plate))
-        for p in survey.placements_of(position)
-    ]
-    own = (held.probes, held.temperatures, held.since, held.until, settings_of(survey, position))
-    return digest((survey.simulated, own, placed))
+    held, placements = survey.position(position), survey.placements_of(position)
+    plates = [survey.instrument(placement.plate) for placement in placements]
+    channels = (*held.probes, *(channel for plate in plates for channel in plate.flux))
+    return digest(
+        [
+            (survey.simulated, held.temperatures, held.since, held.until, settings_of(survey, position), placements),
+            [(plate.name, plate.sensitivity, plate.flux) for plate in plates],
+            [(channel, survey.logger(channel.logger).fingerprint) for channel in channels],
+        ]
+    )
 
 
 def is_current(survey: Survey, position: str, result: PositionResult | None) -> bool:
