@@ -132,7 +132,7 @@ def _logs() -> tuple[Source, Source]:
     air = {_OUTDOORS: outdoors, "Porch": outdoors + 1.2 + 0.2 * drift(6, 60)}
     for room, (mean, swing) in _ROOMS.items():
         air[room] = mean + swing * np.tanh(2 * np.sin(of_day - 2.4)) + 0.2 * drift(10, 90) + 0.05 * drift(1, 6)
-    flux = {plate: np.zeros(len(hours)) for plate in _PLATES}
+    flux: dict[str, Floats] = {plate: np.zeros(len(hours)) for plate in _PLATES}
     for hour, plate, number in _MOVES:
         spot = _SPOTS[number]
         q, _ = Conduction(slice_layers(spot.layers, RSI, RSE), STEP_S, len(hours)).fluxes(air[spot.room], outdoors)
