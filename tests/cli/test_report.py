@@ -35,7 +35,8 @@ def test_every_output_needs_neither_torch_nor_qt(tmp_path):
     main(["analyse", "log.csv", "--save", "s.fluxhop"])
     before = (tmp_path / "s.fluxhop").read_bytes()
     words = "report s.fluxhop --out r.pdf --csv r.csv --xlsx r.xlsx --traces t --plots p --plot-format svg"
-    script = f"import sys; from app.cli.main import main; print(main({words.split()}), {{'torch', 'PySide6'}} & set(sys.modules))"
+    script = f"import sys; from app.cli.main import main; print(main({words.split()}), "
+    script += "{'torch', 'PySide6'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "0 set()\n"
     written = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*")} - {"log.csv", "s.fluxhop"}
     assert written == {"r.pdf", "r.csv", "r.xlsx", "t/01-Position-1.csv", "p/01-Position-1.svg"}

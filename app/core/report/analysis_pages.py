@@ -24,6 +24,7 @@ from app.core.report.blocks import (
     subsection,
     table,
     text,
+    unbroken,
 )
 from app.core.report.style import ALERT, INK, MUTED, VERDICT_COLOURS
 from app.core.sensors.catalogue import MODELS
@@ -77,7 +78,7 @@ def iso_section(analysis: Analysis, units: Units) -> list[Flowable]:
 
 
 def model_section(analysis: Analysis, units: Units) -> list[Flowable]:
-    if not analysis.runs:
+    if not (analysis.runs and analysis.verdict.allows_u):
         return []
     calibration = analysis.calibration
     about = "Nothing in this section is an ISO 9869-1 measurement. Virtual flux is computed from the temperatures."
@@ -88,9 +89,8 @@ def model_section(analysis: Analysis, units: Units) -> list[Flowable]:
             f"Calibration on {calibration.hours:.0f} h",
             [*facts([("Period", periods), ("Verdict then", calibration.verdict.title)]), *_checks(calibration.checks)],
         ),
+        *(block for run in analysis.runs.values() for block in _model(run, units)),
     ]
-    if analysis.verdict.allows_u:
-        body += [block for run in analysis.runs.values() for block in _model(run, units)]
     return section("Analysis: model-assisted, with virtual flux", body, room=230)
 
 
@@ -110,7 +110,7 @@ def uncertainty_section(analysis: Analysis, units: Units) -> list[Flowable]:
     rows.append(("Both together, as reported", f"{wording.interval(headline.u, units)} {unit}"))
     listed = table(("Origin", "At 90 %"), rows, (2.4, 1), numbers=(1,))
     covers = text(wording.uncertainty_lines(headline, units)[-1], CAPTION)
-    return section("Uncertainty of the result", [*listed, covers], room=118)
+    return unbroken("Uncertainty of the result", [*listed, covers])
 
 
 def left_out_section(analysis: Analysis) -> list[Flowable]:
@@ -125,14 +125,16 @@ def left_out_section(analysis: Analysis) -> list[Flowable]:
         if rest := alike[FAULTS_OF_A_KIND:]:
             period = wording.period(Span(rest[0].span.start, rest[-1].span.end))
             cut = sum(fault.cut for fault in rest)
-            rows.append((period, f"{cut} cut", f"{len(rest)} more of this kind: {rest[0].title.lower()}."))
+            rows.append(
+                (period, f"{cut} cut" if cut else "Noted", f"{len(rest)} more of this kind: {rest[0].title.lower()}.")
+            )
     on_two_lines = [(period.replace(" to ", " to\n"), *rest) for period, *rest in rows]
     listed = table(("Period", "What was done", "Why"), on_two_lines, (2.2, 2, 5.8))
     return section("Exclusions and faults", listed or [text("Nothing was excluded, and no fault was found.", PROSE)])
 
 
 def notes_section(analysis: Analysis) -> list[Flowable]:
-    return section("Assumptions and notes", bullets(analysis.notes), room=60)
+    return unbroken("Assumptions and notes", bullets(analysis.notes))
 
 
 def _methods(iso: IsoAssessment, units: Units) -> list[Flowable]:

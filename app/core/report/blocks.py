@@ -49,8 +49,13 @@ def section(title: str, body: Sequence[Flowable], room: float = 80) -> list[Flow
     return [CondPageBreak(room), text(title, SECTION), *body] if body else []
 
 
+def unbroken(title: str, body: Sequence[Flowable], style: ParagraphStyle = SECTION) -> list[Flowable]:
+    """A section that stays on one page if it fits on one."""
+    return [KeepTogether([text(title, style), *body])] if body else []
+
+
 def subsection(title: str, body: Sequence[Flowable]) -> list[Flowable]:
-    return [KeepTogether([text(title, SUBSECTION), *body])] if body else []
+    return unbroken(title, body, SUBSECTION)
 
 
 def bullets(lines: Iterable[str]) -> list[Flowable]:

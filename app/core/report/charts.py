@@ -19,7 +19,7 @@ from app.core.units import Quantity, Units, format_value, from_si, unit_of
 
 WIDTH = 493
 ABOUT = (
-    "Solid lines are measured; dashed orange ones come from a model. Heat flux is positive out of the room. "
+    "Solid lines are measured; dashed ones are computed. Heat flux is positive out of the room. "
     "Extrapolated hours are virtual ones in warmer or colder conditions than the calibration saw."
 )
 MEASURED_PEN, VIRTUAL_PEN = Pen(MEASURED), Pen(VIRTUAL, 0.8, (2.8, 1.7))
@@ -37,7 +37,9 @@ def position_chart(analysis: Analysis, units: Units = "si") -> Drawing:
     ]
     if running := _running_u(analysis):
         panels.append(_in_units(running, "u", units))
-    return Chart(analysis.record, WIDTH, _timeline(analysis, left_out), panels).drawing
+    # Probes can be up for weeks before a plate comes. A day of that is enough to show.
+    first = max(int(np.isfinite(analysis.as_read.q).argmax()) - STEPS_PER_DAY, 0)
+    return Chart(analysis.record, first, WIDTH, _timeline(analysis, left_out), panels).drawing
 
 
 def left_out_readings(analysis: Analysis) -> Record:

@@ -69,9 +69,10 @@ class Bar:
 
 
 class Chart:
-    """Filled from the top down: the bars, the panels, then the time labels."""
+    """Filled from the top down: the bars, the panels, then the time labels. It shows the steps from `first` on."""
 
-    def __init__(self, record: Record, width: int, bars: Sequence[Bar], panels: Sequence[Panel]) -> None:
+    def __init__(self, record: Record, first: int, width: int, bars: Sequence[Bar], panels: Sequence[Panel]) -> None:
+        record, self._first = record[first:], first
         height = BAR * len(bars) + sum(GAP + HEADING + panel.height for panel in panels) + TIME_LABELS
         self.drawing = shapes.Drawing(width, height, initialFontName=REGULAR)
         self._right, self._top = width - RIGHT, height
@@ -92,7 +93,7 @@ class Chart:
         middle = self._top + BAR / 2
         self.drawing.add(shapes.Line(LEFT, middle, self._right, middle, **Pen(RULE, 0.3).stroke))
         stroke = bar.outline.stroke if bar.outline else {"strokeColor": None}
-        for first, stop in runs(bar.steps):
+        for first, stop in runs(bar.steps[self._first :]):
             width = max((stop - first) * self._step_width, 0.6)
             self.drawing.add(shapes.Rect(self._x_of(first), middle - 3, width, 6, fillColor=bar.fill, **stroke))
         self._text(LEFT - 5, self._top + 3, bar.label, "end", INK)
@@ -108,7 +109,7 @@ class Chart:
             return bottom + panel.height * np.clip((values - levels[0]) / (levels[-1] - levels[0]), 0, 1)
 
         for band in panel.bands:
-            self._band(y(band.low), y(band.high), band.colour)
+            self._band(y(band.low[self._first :]), y(band.high[self._first :]), band.colour)
         grid = Pen(RULE, 0.25).stroke
         for level, height, label in zip(levels, y(levels), value_labels(levels), strict=True):
             self.drawing.add(
@@ -120,8 +121,9 @@ class Chart:
         frame = Pen(RULE, 0.5).stroke
         self.drawing.add(shapes.Rect(LEFT, bottom, self._right - LEFT, panel.height, fillColor=None, **frame))
         for curve in reversed(panel.curves):
-            inside = np.pad((curve.values >= levels[0]) & (curve.values <= levels[-1]), 1)
-            self._curve(np.where(inside[:-2] | inside[1:-1] | inside[2:], y(curve.values), np.nan), curve.pen)
+            values = curve.values[self._first :]
+            inside = np.pad((values >= levels[0]) & (values <= levels[-1]), 1)
+            self._curve(np.where(inside[:-2] | inside[1:-1] | inside[2:], y(values), np.nan), curve.pen)
         self._top = bottom
 
     def _heading(self, panel: Panel) -> None:

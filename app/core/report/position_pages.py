@@ -4,7 +4,7 @@ from reportlab.platypus import Flowable
 
 from app.core.record import STEP_S
 from app.core.report import analysis_pages, charts, wording
-from app.core.report.blocks import CAPTION, LABEL, PROSE, SMALL, card, facts, section, table, text
+from app.core.report.blocks import CAPTION, LABEL, PROSE, SMALL, card, facts, section, table, text, unbroken
 from app.core.report.photos import photo_grid
 from app.core.report.style import MUTED
 from app.core.standards.element import Element
@@ -19,8 +19,8 @@ from app.core.units import Quantity, Units, format_number, format_value, unit_of
 def position_pages(survey: Survey, row: PositionRow, result: PositionResult, units: Units) -> list[Flowable]:
     position, analysis = row.position, result.analysis
     described = [
-        *section("The element", _element(row, units), room=110),
-        *section("The measurement", _measurement(survey, row, result), room=130),
+        *unbroken("The element", _element(row, units)),
+        *unbroken("The measurement", _measurement(survey, row, result)),
         *section("Surveyor's notes", [text(position.notes, PROSE)] if position.notes.strip() else [], room=60),
     ]
     photos = section("Photos", photo_grid(position.photos), room=250)
@@ -49,7 +49,7 @@ def provenance_pages(survey: Survey, results: Results) -> list[Flowable]:
     made_with: dict[str, list[Position]] = {}
     for position in survey.positions:
         made_with.setdefault(digest(results[position.id].versions), []).append(position)
-    blocks = [*section("Logger files", table(("Name", "Bytes", "SHA-256"), rows, (140, 58, 295), numbers=(1,)))]
+    blocks = [*section("Logger files", table(("Name", "Bytes", "SHA-256"), rows, (139, 58, 296), numbers=(1,)))]
     for positions in made_with.values():
         names = "All" if len(made_with) == 1 else "; ".join(position.name for position in positions)
         blocks += section("Versions", [*facts([("Positions", names)]), *_versions(results[positions[0].id].versions)])
@@ -139,4 +139,4 @@ def _files(survey: Survey, position: Position) -> list[tuple[str, int, str]]:
 def _versions(versions: Versions) -> list[Flowable]:
     software = ", ".join(f"{name} {version}" for name, version in versions.software.items())
     weights = [(name, text(sha, SMALL)) for name, sha in versions.weights.items()]
-    return [*facts([("Software", software)]), *table(("Pretrained weights", "SHA-256"), weights, (208, 285))]
+    return [*facts([("Software", software)]), *table(("Pretrained weights", "SHA-256"), weights, (207, 286))]

@@ -137,7 +137,7 @@ def _verdict(row: PositionRow) -> Cell:
         measured = row.standing == "measured"
         basis = f"ISO 9869-1, {row.headline.method.lower()}" if measured else "Not an ISO measurement"
         return [text(name, STRONG, colour), text(basis, SMALL)]
-    why = {"fix": "A fault in the set-up", "defer": "Temperature difference too low"}
+    why = {"fix": "A fault in the set-up", "defer": "Gradient too low"}
     name = row.verdict.name if row.verdict else ""
     colour = ALERT if name == "fix" else MUTED
     return [text("No result", STRONG, colour), text(why.get(name, "Too few usable readings"), SMALL)]
