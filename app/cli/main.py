@@ -14,6 +14,7 @@ COMMANDS = {
     "analyse": "give the verdict and the U-value for logger files",
     "report": "write the PDF report and the exports of a saved survey",
     "inspect": "show what is read from a logger file",
+    "benchmark": "run the two papers' benchmarks on a corpus of records",
     "simulate": "write simulated records",
     "pretrain": "pretrain a model on simulated records",
     "study": "measure accuracy on simulated elements",

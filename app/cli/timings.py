@@ -4,7 +4,8 @@ import importlib
 from app.core.errors import InputError
 
 TOPICS = {
-    name: f"app.core.benchmark.timings.{name}" for name in ("reading", "standards", "calibration", "survey", "report")
+    name: f"app.core.benchmark.timings.{name}"
+    for name in ("reading", "standards", "calibration", "survey", "report", "fits")
 }
 
 
