@@ -41,10 +41,12 @@ def simulate_case(
     chain = slice_layers(layers, rsi, rse)
     conduction = Conduction(chain, STEP_S, len(hours))
 
-    inside, outside = _room_side(rng, room, weather), _far_side(rng, weather, kind, rse)
+    # Sites are tidy or messy as a whole: drawn one by one, some nuisance would be large nearly everywhere.
+    mess = log_uniform(rng, 0.15, 1.8)
+    inside, outside = _room_side(rng, room, weather, mess), _far_side(rng, weather, kind, rse)
     q, q_outer = conduction.fluxes(inside, outside)
     if not perfect_sensors:
-        draught = _draught(rng, room, q)
+        draught = _draught(rng, room, q, mess)
         steady_inside, steady_outside = inside, outside
         for _ in range(2):
             # A film that conducts more acts as a larger temperature difference across the usual film.
@@ -54,11 +56,12 @@ def simulate_case(
     t_si, t_se = inside - q * rsi, outside + q_outer * rse
     t_in, t_out = (t_si, t_se) if temperatures == "surface" else (inside, outside)
     if not perfect_sensors:
+        q = q + _sideways(rng, conduction, chain.u, inside) * (kind != "glazing")
         if temperatures == "air":
-            t_in, t_out = _indoor_probe(rng, room, t_si), _outdoor_probe(rng, weather, t_se)
-        grade = rng.random()
+            t_in, t_out = _indoor_probe(rng, room, t_si, mess), _outdoor_probe(rng, weather, t_se)
+        grade = min(rng.random() * (0.6 + 0.5 * mess), 1)
         t_in, t_out = read_probe(rng, t_in, grade), read_probe(rng, t_out, grade)
-        q = read_plate(rng, _disturbed(rng, q, weather, kind), np.abs(room.power))
+        q = read_plate(rng, _disturbed(rng, q, weather, kind, mess), np.abs(room.power), mess)
 
     start = pd.Timestamp(2026, 1, 12, start_hour)
     record = Record(start, t_in[run_in:], t_out[run_in:], q[run_in:], temperatures, ("Simulated data.",))
@@ -66,7 +69,7 @@ def simulate_case(
     return Case(record, kind, layers, chain.u, steady_ratio)
 
 
-def _room_side(rng: np.random.Generator, room: Room, weather: Weather) -> Floats:
+def _room_side(rng: np.random.Generator, room: Room, weather: Weather, mess: float) -> Floats:
     length = len(room.air)
     unseen = log_uniform(rng, 0.003, 0.12) * wander(rng, length, log_uniform(rng, 0.5, 6) * HOUR)
     unseen += log_uniform(rng, 0.003, 0.15) * wander(rng, length, log_uniform(rng, 10, 100) * HOUR)
@@ -74,7 +77,9 @@ def _room_side(rng: np.random.Generator, room: Room, weather: Weather) -> Floats
         # Sun through a window, or a radiator, in the wall's sight.
         unseen += log_uniform(rng, 0.1, 2) * weather.sun_on_a_face(rng) * (rng.random() < 0.7)
         unseen += log_uniform(rng, 0.05, 1) * (room.power - room.power.mean()) * (rng.random() < 0.5)
-    return room.air + rng.uniform(0.15, 0.7) * (room.radiant - room.air) + unseen
+    # The air by the wall, and the surfaces in its sight, follow the room at their own pace.
+    behind = rng.uniform(0, 0.6) ** 2 * (lagged(room.air, log_uniform(rng, 1, 50) * HOUR) - room.air)
+    return room.air + rng.uniform(0.1, 0.65) * (room.radiant - room.air) + behind + mess * unseen
 
 
 def _far_side(rng: np.random.Generator, weather: Weather, kind: str, rse: float) -> Floats:
@@ -85,29 +90,36 @@ def _far_side(rng: np.random.Generator, weather: Weather, kind: str, rse: float)
     return weather.air + min(rse, 0.06) * (absorbed * weather.sun_on_a_face(rng) - to_the_sky * weather.clear)
 
 
-def _draught(rng: np.random.Generator, room: Room, q: Floats) -> Floats:
+def _draught(rng: np.random.Generator, room: Room, q: Floats, mess: float) -> Floats:
     """The inner film's departure from its mean conductance, as a share."""
     buoyancy = (np.abs(q) + 1) ** 0.3
     change = rng.uniform(0, 0.5) * (buoyancy / buoyancy.mean() - 1)
     change += rng.uniform(0, 0.7) ** 2 * (np.abs(room.power) - np.abs(room.power).mean())
     change += log_uniform(rng, 0.01, 0.12) * wander(rng, len(q), log_uniform(rng, 1, 30) * HOUR)
-    return np.clip(change, -0.5, 0.5)
+    return np.clip(mess * change, -0.5, 0.5)
 
 
-def _disturbed(rng: np.random.Generator, q: Floats, weather: Weather, kind: str) -> Floats:
+def _sideways(rng: np.random.Generator, conduction: Conduction, u: float, inside: Floats) -> Floats:
+    """Floors, partitions, studs and moisture add to, or take from, the heat that the plate's spot stores slowly."""
+    stored = conduction.fluxes(inside, np.zeros(len(inside)))[0] - u * inside
+    return rng.normal(0.12, 0.22) * lagged(stored, log_uniform(rng, 3, 60) * HOUR)
+
+
+def _disturbed(rng: np.random.Generator, q: Floats, weather: Weather, kind: str, mess: float) -> Floats:
     """What conduction leaves out: moisture, wind in the insulation, and daylight on a plate fixed to glass."""
     change = log_uniform(rng, 0.001, 0.03) * wander(rng, len(q), log_uniform(rng, 10, 100) * HOUR)
     change += rng.uniform(0, 0.25) * (rng.random() < 0.15) * lagged(weather.wind, 2 * HOUR)
     daylight = log_uniform(rng, 0.5, 40) * weather.sun_on_a_face(rng) if kind == "glazing" else 0
-    return q + change * lagged(q, 12 * HOUR) - daylight
+    return q + mess * change * lagged(q, 12 * HOUR) - daylight
 
 
-def _indoor_probe(rng: np.random.Generator, room: Room, t_si: Floats) -> Floats:
-    """It sees some of the radiant field and of the wall's boundary layer, and may hang in warmer or colder air."""
+def _indoor_probe(rng: np.random.Generator, room: Room, t_si: Floats, mess: float) -> Floats:
+    """It feels the radiant field, its own mount and the wall's boundary layer, and may hang in warmer air."""
     reading = room.air + rng.uniform(0, 0.6) * (room.radiant - room.air)
+    reading += rng.uniform(0, 0.6) ** 2 * (lagged(reading, log_uniform(rng, 0.5, 20) * HOUR) - reading)
     reading += rng.uniform(0, 0.7) ** 2 * (t_si - reading) * (rng.random() < 0.4)
-    reading += rng.normal(0, log_uniform(rng, 0.03, 0.4))
-    return reading + rng.normal(0, log_uniform(rng, 0.03, 0.6)) * lagged(room.power, rng.uniform(0.5, 4))
+    reading += rng.normal(0, mess * log_uniform(rng, 0.03, 0.4))
+    return reading + rng.normal(0, mess * log_uniform(rng, 0.03, 0.8)) * lagged(room.power, rng.uniform(0.5, 4))
 
 
 def _outdoor_probe(rng: np.random.Generator, weather: Weather, t_se: Floats) -> Floats:

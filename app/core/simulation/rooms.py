@@ -61,11 +61,12 @@ def _set_point(rng: np.random.Generator, hours: Floats, control: str) -> Floats:
         target -= rng.uniform(1.5, 10) * (1 - _occupied(rng, hours))
     elif control == "by hand":
         target -= 12 * (wander(rng, length, log_uniform(rng, 3, 40) * HOUR) > rng.normal(0, 0.5))
-    if rng.random() < 0.35:
+    if rng.random() < 0.4:
+        changes = [0, 0, rng.normal(0, 2), rng.normal(-2, 4), -20]
         # Holidays, new tenants, and heating turned up for the test itself.
         for start in [*rng.integers(length, size=1 + length // 2500), np.searchsorted(hours, rng.uniform(-72, 12))]:
-            target[max(start - int(rng.uniform(24, 240) * HOUR), 0) : start] += rng.normal(-1.5, 3.5) * rng.integers(2)
-    return target
+            target[max(start - int(rng.uniform(24, 240) * HOUR), 0) : start] += rng.choice(changes)
+    return np.maximum(target, 6)
 
 
 def _heat(
@@ -76,7 +77,9 @@ def _heat(
     charging = 1 / (log_uniform(rng, 3, 30) * HOUR)
     losing = charging * log_uniform(rng, 0.02, 0.25)
     neighbours = charging * log_uniform(rng, 0.02, 0.6)
-    next_door = target.mean() + rng.normal(-1, 1.5) + rng.uniform(0.3, 1.5) * wander(rng, len(gains), 100 * HOUR)
+    next_door = (
+        np.percentile(target, 70) + rng.normal(-1, 1.5) + rng.uniform(0.3, 1.5) * wander(rng, len(gains), 100 * HOUR)
+    )
     if control == "shared":
         # No heater of its own: the room floats with the building round it.
         neighbours, losing = charging * rng.uniform(0.3, 1), losing * rng.uniform(0, 0.4)
@@ -86,7 +89,7 @@ def _heat(
     band = log_uniform(rng, 0.1, 2.5)
     on_off, exact = (style := rng.random()) < 0.25, style > 0.85
 
-    mass = air = float(target[0])
+    mass = air = float(target[0] + next_door[0]) / 2
     rise = power = demand = 0.0
     steps: list[float] = []
     for t_out, gain, wanted, beside in zip(*(a.tolist() for a in (outside, gains, target, next_door)), strict=True):

@@ -37,9 +37,10 @@ def draw_weather(rng: np.random.Generator, hours: Floats) -> Weather:
     clear = expit(rng.normal(0, 1) + 2 * cloud + rng.uniform(0.2, 1) * wander(rng, length, rng.uniform(1, 6)))
     warming = daylight(hours, day_length_h) * (0.2 + 0.8 * clear)
     warming -= daylight(hours, day_length_h).mean() * (0.2 + 0.8 * clear)
-    air = base + rng.uniform(4, 21) * lagged(warming, rng.uniform(1, 4.5) * HOUR)
+    air = base + rng.uniform(5, 27) * lagged(warming, rng.uniform(0.7, 4.5) * HOUR)
     air += rng.uniform(1.2, 4.5) * lagged(wander(rng, length, log_uniform(rng, 30, 160) * HOUR), 4 * HOUR)
     air += rng.uniform(0.1, 0.8) * lagged(wander(rng, length, 3 * HOUR), 2)
+    air += log_uniform(rng, 0.03, 0.4) * (0.5 + 2 * clear * daylight(hours, day_length_h)) * wander(rng, length, 1.5)
     fronts = (rng.random(length) < 1 / (120 * HOUR)) * rng.normal(0, 4, length)
     air += lagged(np.cumsum(fronts) - lagged(np.cumsum(fronts), 60 * HOUR), rng.uniform(0.5, 4) * HOUR)
     if rng.random() < 0.07:
@@ -57,5 +58,5 @@ def _chamber(rng: np.random.Generator, hours: Floats, base: float) -> Weather:
     shape = [wave, np.arcsin(wave) * 2 / np.pi, np.tanh(4 * wave), 0 * wave][rng.choice(4, p=[0.35, 0.35, 0.15, 0.15])]
     air = base + rng.uniform(2, 8) * shape + log_uniform(rng, 0.05, 1) * wander(rng, length, 30 * HOUR)
     air = lagged(np.where(hours < rng.uniform(-72, 12), 21, air), rng.uniform(1, 8))
-    air += log_uniform(rng, 0.02, 0.5) * wander(rng, length, rng.uniform(0.5, 4))
+    air += log_uniform(rng, 0.03, 0.7) * wander(rng, length, rng.uniform(0.5, 4))
     return Weather(hours, air, np.zeros(length), 0.01, np.zeros(length))

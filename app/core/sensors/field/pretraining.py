@@ -28,11 +28,11 @@ ROUND_WEIGHTS = (0.1, 0.2, 1.0)
 @dataclass(frozen=True)
 class Recipe:
     cases: int = 24_000
-    steps: int = 20_000
+    steps: int = 12_000
     interval_cases: int = 6_000  # others, so that the intervals are learnt from errors on cases not seen before
-    interval_steps: int = 2_000
+    interval_steps: int = 1_500
     batch: int = 24
-    learning_rate: float = 2e-3
+    learning_rate: float = 1.5e-3
     use_tcn: bool = True
 
 
