@@ -4,6 +4,7 @@ from pathlib import Path
 from app.cli import edits, element, reading
 from app.cli.terminal import check_output, print_json, terminal_progress
 from app.core.analysis import analyse
+from app.core.calibration import night_only
 from app.core.loggers.merging import build_record
 from app.core.report import wording
 from app.core.report.result_json import as_json, trace_csv
@@ -33,12 +34,13 @@ def run(args: argparse.Namespace) -> None:
     record = build_record(sources, args.temperatures)
     for path, ending in ((args.trace, ""), (args.save, ".fluxhop"), (args.report, ".pdf")):
         check_output(path, args.files, ending)
+    measured = element.element_from(args)
     settings = Settings(
         hours=args.hours,
         model=args.model,
         seed=args.seed,
-        element=element.element_from(args),
-        edits=edits.edits_from(args, record),
+        element=measured,
+        edits=edits.edits_from(args, record, night_only(record, measured)),
         best_window=args.best_window,
     )
     if args.save or args.report:

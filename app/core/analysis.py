@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.core.calibration import Calibration, find_calibration, night_only
+from app.core.calibration import ASSUMED_NIGHTS, Calibration, find_calibration, night_only
 from app.core.continuation import ModelRun, outside_calibrated_range, run_model
 from app.core.progress import SILENT, Progress
 from app.core.quality.faults import Fault
@@ -15,7 +15,7 @@ from app.core.sensors.catalogue import DEFAULT_MODEL, MODELS
 from app.core.sensors.interface import Estimate, State
 from app.core.sensors.store import Calibrated, CalibrationStore
 from app.core.settings import Settings
-from app.core.standards.assessment import IsoAssessment, assess
+from app.core.standards.assessment import IsoAssessment, assess, withheld
 from app.core.standards.average import running_u
 from app.core.standards.results import MethodResult
 from app.core.standards.uncertainty import Budget, combined_interval, sensor_budget
@@ -87,6 +87,8 @@ def analyse(
         runs[DEFAULT_MODEL] = run(store.calibrate(DEFAULT_MODEL, calibration.record, settings.seed, SILENT))
     contradiction = _contradiction(runs.get(DEFAULT_MODEL))
     verdict = position_verdict(screened, iso, calibration.verdict, contradiction)
+    if not verdict.allows_u:
+        iso = withheld(iso, "The verdict allows no U-value.")
     outside = outside_calibrated_range(temperatures, calibration)
     analysis = Analysis(
         settings,
@@ -100,7 +102,7 @@ def analyse(
         running_u(screened.record, element) if verdict.allows_u else np.full(len(record), np.nan),
         runs,
         outside,
-        _notes(screened.record, calibration, iso, runs.get(DEFAULT_MODEL), outside, contradiction),
+        _notes(screened.record, settings, calibration, iso, runs.get(DEFAULT_MODEL), outside, contradiction),
     )
 
     def with_run(calibrated: Calibrated) -> Analysis:
@@ -121,13 +123,16 @@ def analyse(
     return analysis
 
 
+def same_calibration(one: Analysis, other: Analysis) -> bool:
+    """Whether a model calibrated for one serves the other."""
+    first, second = (analysis.runs.get(DEFAULT_MODEL) for analysis in (one, other))
+    return bool(first and second and first.calibrated.key == second.calibrated.key)
+
+
 def with_unfinished_runs(analysis: Analysis, preview: Analysis) -> Analysis:
     """The models still training in `preview`, laid over a later analysis of the same calibration."""
     growth = len(analysis.record) - len(preview.record)
-    if growth < 0 or (analysis.record.start, analysis.calibration.spans) != (
-        preview.record.start,
-        preview.calibration.spans,
-    ):
+    if growth < 0 or not same_calibration(analysis, preview):
         return analysis
 
     def padded(run: ModelRun) -> ModelRun:
@@ -174,6 +179,7 @@ def _measured_headline(method: MethodResult, iso: IsoAssessment) -> Headline | N
 
 def _notes(
     record: Record,
+    settings: Settings,
     calibration: Calibration,
     iso: IsoAssessment,
     run: ModelRun | None,
@@ -186,6 +192,7 @@ def _notes(
         *record.notes,
         *(f"In the calibration: {note}" for note in calibration.record.notes if note not in record.notes),
         *iso.notes,
+        ASSUMED_NIGHTS if settings.element.is_light and settings.element.nights(record) is None else "",
         iso.disagreement,
         run.continuation.reason if run and run.continuation else "",
         f"For {hours_outside:.1f} h the temperatures were outside the calibrated range." if hours_outside else "",

@@ -10,6 +10,7 @@ from app.core.checks import Check
 from app.core.progress import SILENT, Progress
 from app.core.quality.gradient import low_gradient_reason
 from app.core.quality.screening import screen
+from app.core.quality.sun import DAWN_H, DUSK_H, dark_by_the_clock
 from app.core.record import STEP, STEPS_PER_DAY, STEPS_PER_HOUR, Mask, Record, Span
 from app.core.sensors.catalogue import DEFAULT_MODEL
 from app.core.sensors.field import gate
@@ -23,6 +24,7 @@ LEAST, MOST = (hours * HOUR for hours in HOURS_RANGE)
 MIN_FITTED_STEPS = 6 * HOUR
 # Twice a day at first, when a plate is most likely to come free, then daily.
 LENGTHS = [*range(gate.MIN_HOURS * HOUR, 4 * DAY, DAY // 2), *range(4 * DAY, MOST + 1, DAY)]
+ASSUMED_NIGHTS = f"No night hours or site were given, so the model uses {DUSK_H}:00 to {DAWN_H:02}:00 only."
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +49,11 @@ class Calibration:
 
 
 def night_only(record: Record, element: Element) -> Mask | None:
-    """The steps to which a light element's results are confined, where the nights are known."""
-    return element.night_steps(record) if element.is_light else None
+    """The steps to which a light element's results are confined. None for a heavy one."""
+    if not element.is_light:
+        return None
+    known = element.night_steps(record)
+    return dark_by_the_clock(record) if known is None else known
 
 
 def find_calibration(record: Record, settings: Settings, store: CalibrationStore, progress: Progress) -> Calibration:

@@ -27,6 +27,7 @@ STEPS_PER_HOUR = 3600 // STEP_S
 STEPS_PER_DAY = 24 * STEPS_PER_HOUR
 # The TCN paper's heuristic: below this mean gradient a ratio of sums is too unstable to be a U-value.
 MIN_GRADIENT_K = 3.0
+SIMULATED_NOTE = "Simulated data."
 
 
 @dataclass(frozen=True)

@@ -39,12 +39,13 @@ class Verdict:
 
 
 def obstacle(screened: Screened) -> Verdict | None:
-    """A hard fault, then a low gradient, then polarity: the verdicts that allow no U-value."""
+    """A hard fault, then a low gradient, then polarity or sun: the verdicts that allow no U-value."""
     if screened.hard_faults:
         return _fix(screened.hard_faults)
     if reason := low_gradient_reason(screened.record.delta_t[screened.record.measured]):
         return Verdict("defer", (reason,), "Heat the room, or come back in colder weather.")
-    return _fix((screened.polarity,)) if screened.polarity else None
+    fault = screened.polarity or screened.distortion
+    return _fix((fault,)) if fault else None
 
 
 def gate_verdict(checks: tuple[Check, ...], hours: float, free_at: pd.Timestamp | None) -> Verdict:
@@ -79,6 +80,8 @@ def position_verdict(screened: Screened, iso: IsoAssessment, calibration: Verdic
 def _fix(faults: tuple[Fault, ...]) -> Verdict:
     choices = " or ".join(f"“{remedy.label}”" for remedy in faults[0].remedies)
     next_step = f"Check the set-up, then choose {choices}." if choices else "Check the set-up and the import's units."
+    if faults[0].kind == "sun_on_plate":
+        next_step = "For glazing, set the element to light and give its night hours. On a wall, shade the plate."
     return Verdict("fix", tuple(fault.message for fault in faults), next_step, faults[0])
 
 

@@ -160,13 +160,29 @@ def test_surface_temperatures_gain_the_films_once():
     assert u.value == pytest.approx(1 / (0.13 + 1 / case.steady_ratio + 0.04), rel=0.06)
 
 
-def test_daytime_flux_never_reaches_a_light_elements_model():
-    element = Element("light", night=NightHours("21:00", "05:00"))
-    record = simulate_case(2, 5, "glazing", perfect_sensors=True).record
-    sunlit = replace(record, q=record.q - 150 * np.isin(record.times.hour, range(9, 16)))
-    shaded, sunny = (analyse(r, Settings(72, element=element)).run for r in (record, sunlit))
+def glazing(sun=0):
+    record = brick_wall(5)
+    return replace(record, q=2.8 * record.delta_t - sun * np.isin(record.times.hour, range(9, 16)))
+
+
+@pytest.mark.parametrize("sun", [60, 200])
+def test_sunlit_glazing_gets_no_u_from_daytime_flux(sun):
+    result = as_json(analyse(glazing(sun)))
+    assert (result["verdict"], result["headline"], result["iso"]["u"], result["model"]["u"]) == (
+        "fix",
+        None,
+        None,
+        None,
+    )
+    assert "night" in result["next_step"]
+
+
+@pytest.mark.parametrize("night", [NightHours("21:00", "05:00"), None])
+def test_daytime_flux_never_reaches_a_light_elements_model(night):
+    settings = Settings(72, element=Element("light", night=night))
+    shaded, sunny = (analyse(glazing(sun), settings).run for sun in (0, 150))
     assert (sunny.u, sunny.continuation) == (shaded.u, shaded.continuation)
-    assert sunny.u.value == pytest.approx(record.q.sum() / record.delta_t.sum(), rel=0.06)
+    assert sunny.u.value == pytest.approx(2.8, rel=0.06)
 
 
 def test_a_growing_record_is_not_calibrated_again_and_slow_models_wait_to_be_asked():

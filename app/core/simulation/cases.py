@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from app.core.record import STEP_S, STEPS_PER_DAY, STEPS_PER_HOUR, Floats, Record, Temperatures
+from app.core.record import SIMULATED_NOTE, STEP_S, STEPS_PER_DAY, STEPS_PER_HOUR, Floats, Record, Temperatures
 from app.core.simulation.conduction import Conduction, slice_layers
 from app.core.simulation.elements import draw_element
 from app.core.simulation.instruments import read_plate, read_probe
@@ -64,7 +64,7 @@ def simulate_case(
         q = read_plate(rng, _disturbed(rng, q, weather, kind, mess), np.abs(room.power), mess)
 
     start = pd.Timestamp(2026, 1, 12, start_hour)
-    record = Record(start, t_in[run_in:], t_out[run_in:], q[run_in:], temperatures, ("Simulated data.",))
+    record = Record(start, t_in[run_in:], t_out[run_in:], q[run_in:], temperatures, (SIMULATED_NOTE,))
     steady_ratio = chain.u if temperatures == "air" else 1 / sum(layer.resistance for layer in layers)
     return Case(record, kind, layers, chain.u, steady_ratio)
 

@@ -1,7 +1,7 @@
 """All methods of ISO 9869-1 on one record's measured flux, and whether the measurement is complete."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -80,6 +80,26 @@ def assess(record: Record, element: Element, best_window: bool = False) -> IsoAs
     )
 
 
+def withheld(assessment: IsoAssessment, reason: str) -> IsoAssessment:
+    """The same checks with no U-value, for a record whose faults or gradient allow none."""
+
+    def blank(method: MethodResult) -> MethodResult:
+        return method if method.u is None else MethodResult(method.name, checks=method.checks, reason=reason)
+
+    average = blank(assessment.average)
+    return replace(
+        assessment,
+        average=average,
+        storage=blank(assessment.storage),
+        dynamic=blank(assessment.dynamic),
+        night=average if assessment.night is assessment.average else assessment.night,
+        best_window=assessment.best_window and blank(assessment.best_window),
+        basis=None,
+        disagreement="",
+        notes=(),
+    )
+
+
 def _basis(average: MethodResult, stored_heat: Check, *stand_ins: MethodResult) -> MethodResult | None:
     """The three usual checks are always needed. A method that allows for stored heat can replace the fourth."""
     if not average.accepted:
@@ -140,7 +160,7 @@ def as_json(assessment: IsoAssessment) -> dict[str, Any]:
         **_numbers(assessment.average),
         "passed": assessment.passed,
         "basis": assessment.basis.name if assessment.basis else None,
-        "checks": [_check(check) for check in assessment.checks],
+        "checks": [check.as_json() for check in assessment.checks],
         **{method.name: _method(method) for method in further if method},
         "design_u": assessment.design_u,
         "uncertainty_covers": UNCERTAINTY_COVERS,
@@ -165,11 +185,7 @@ def _numbers(method: MethodResult) -> dict[str, Any]:
 
 
 def _method(method: MethodResult) -> dict[str, Any]:
-    return {**_numbers(method), "accepted": method.accepted, "checks": [_check(check) for check in method.checks]}
-
-
-def _check(check: Check) -> dict[str, Any]:
-    return {key: getattr(check, key) for key in ("name", "value", "limit", "unit", "status", "reason")}
+    return {**_numbers(method), "accepted": method.accepted, "checks": [check.as_json() for check in method.checks]}
 
 
 def _budget(budget: Budget) -> dict[str, Any]:

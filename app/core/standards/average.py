@@ -58,7 +58,7 @@ def _usual_checks(record: Record, steps: Steps, days: int) -> tuple[Check, ...]:
     two_thirds = len(steps) * (2 * days // 3) // max(days, 1)
     hours = len(steps) / STEPS_PER_HOUR
     return (
-        Check.of("duration", "Measured, in whole days", hours, MIN_HOURS, "h", at_least=True),
+        Check.of("duration", "Duration, in whole days", hours, MIN_HOURS, "h", at_least=True),
         _agreement("last_day", "Change over the last day", record, steps, steps[:-STEPS_PER_DAY]),
         _agreement(
             "two_thirds", "First against last two thirds", record, steps[:two_thirds], steps[len(steps) - two_thirds :]

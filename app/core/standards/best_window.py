@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.core.checks import Check
 from app.core.record import STEPS_PER_DAY, STEPS_PER_HOUR, Record
 from app.core.standards.average import MIN_HOURS, average_method
 from app.core.standards.element import Element
-from app.core.standards.results import MethodResult, within_tolerance
+from app.core.standards.results import Detail, MethodResult, within_tolerance
 from app.core.standards.sums import percent_off, ratio_of_sums, running_totals
 
 MEASURED_SHARE = 0.95
@@ -27,8 +26,8 @@ def best_window_method(record: Record, element: Element) -> MethodResult:
     result, whole = average_method(record[first : first + length], element), average_method(record, element)
     apart = percent_off(result.r, whole.r) if result.r and whole.r else None
     against_whole = within_tolerance("whole_record", "Against the whole record", apart, "The whole record has no U.")
-    checks = (*result.checks, against_whole, Check.of("searched", "Windows tried", tried, 0, "", reason=DISCLOSURE))
-    return replace(result.allowing_for(against_whole), name="best_window", checks=checks)
+    checks, details = (*result.checks, against_whole), (*result.details, Detail("Windows tried", tried))
+    return replace(result.allowing_for(against_whole), name="best_window", checks=checks, details=details)
 
 
 def _search(record: Record) -> tuple[int, int, int]:

@@ -63,8 +63,8 @@ class MethodResult:
 
     @property
     def accepted(self) -> bool:
-        """Whether the method meets its own criteria."""
-        return self.u is not None and all(check.passed for check in self.checks)
+        """Whether the method meets its own criteria. A searched window does so by chance, which does not count."""
+        return self.u is not None and self.name != "best_window" and all(check.passed for check in self.checks)
 
     def allowing_for(self, check: Check) -> Self:
         """With an own uncertainty of at least the percentage that the check found."""

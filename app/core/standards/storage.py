@@ -59,7 +59,7 @@ def storage_method(record: Record, element: Element, factors: MassFactors | str)
         "two_days_before": ("Change over the last 48 h", ratios[max(len(days) - 1 - 2 * STEPS_PER_DAY, 0)]),
         "later_start": ("Change without the first 12 h", _corrected_ratios(days[STEPS_PER_DAY // 2 :], factors)[-1]),
     }
-    checks = [Check.of("duration", "Measured, in whole days", len(steps) / STEPS_PER_HOUR, MIN_HOURS, "h", True)]
+    checks = [Check.of("duration", "Duration, in whole days", len(steps) / STEPS_PER_HOUR, MIN_HOURS, "h", True)]
     checks += [
         within_tolerance(name, title, percent_off(ratio, float(other)), "There is no corrected U to compare with.")
         for name, (title, other) in others.items()

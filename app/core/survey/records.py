@@ -12,7 +12,7 @@ from app.core.loggers.roles import cast
 from app.core.loggers.sources import NOT_HERE, ROLES, Source
 from app.core.loggers.table import read_table
 from app.core.loggers.units import MICROVOLTS
-from app.core.record import STEP, Floats, Record, Span
+from app.core.record import SIMULATED_NOTE, STEP, Floats, Record, Span
 from app.core.settings import Settings
 from app.core.survey.model import Channel, Instrument, Placement, Position, Survey
 
@@ -50,7 +50,7 @@ def position_record(survey: Survey, position: str) -> Record:
         raise InputError("There are no readings from the time its probes were here. Check that time.")
     if placed := _placement_notes(survey, placements):
         record = record[int(with_readings[0]) : int(with_readings[-1]) + 1]  # the plate's logger also ran elsewhere
-    return replace(record, notes=(*(["Simulated data."] if survey.simulated else []), *record.notes, *placed))
+    return replace(record, notes=(*([SIMULATED_NOTE] if survey.simulated else []), *record.notes, *placed))
 
 
 def placement_span(record: Record, placement: Placement) -> Span:

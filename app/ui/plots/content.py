@@ -10,7 +10,7 @@ from app.core.analysis import Analysis
 from app.core.calibration import night_only
 from app.core.quality.edits import Channel
 from app.core.quality.faults import READINGS, Fault
-from app.core.record import MIN_GRADIENT_K, STEP, STEPS_PER_DAY, Floats, Span, runs
+from app.core.record import MIN_GRADIENT_K, SIMULATED_NOTE, STEP, STEPS_PER_DAY, Floats, Span, runs
 from app.core.sensors.catalogue import MODELS
 from app.core.standards.element import DESIGN_BANDS
 from app.core.standards.results import TOLERANCE_PERCENT
@@ -38,7 +38,7 @@ class Content:
         as_read = self.analysis.as_read.delta_t * (-1 if edits.swap_probes else 1)
         curves = [self._curve("ΔT", record.delta_t, "delta_t", self.theme.text)]
         title = f"ΔT, {record.temperatures} to {record.temperatures}"
-        if "Simulated data." in record.notes:  # said in the plot, so that a saved picture says it too
+        if SIMULATED_NOTE in record.notes:  # said in the plot, so that a saved picture says it too
             title += " (simulated data)"
         unit, gradient = unit_of("delta_t", self.units), from_si(MIN_GRADIENT_K, "delta_t", self.units)
         if each_side:
