@@ -39,9 +39,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a new folder, or that of earlier runs to add to or resume",
     )
     add("--quick", action="store_true", help="a smoke run of a few epochs, whose figures are not results")
+    add("--list", action="store_true", help="list the fits and the time expected, and stop")
     only = parser.add_mutually_exclusive_group().add_argument
-    only("--list", action="store_true", help="list the fits and the time expected, and stop")
     only("--report-only", action="store_true", help="train nothing, and report the fits that DIR holds")
+    only("--forget", action="store_true", help="drop earlier runs from the report; their fits are kept")
 
     add = parser.add_argument_group("what to fit (default: everything, as published)").add_argument
     add("--parts", nargs="+", choices=PARTS, default=PARTS, help="the TCN paper's Table 2, its Table 1, the LSTM paper")
@@ -72,6 +73,7 @@ def run(args: argparse.Namespace) -> None:
         models=args.models,
         networks=args.networks,
         development=args.development,
+        forget_earlier=args.forget,
     )
     corpus, folder = read_corpus(args.corpus) if args.corpus else simulated_corpus(), Folder(args.out)
     plan = make_plan(corpus, folder, SMOKE if args.quick else PUBLISHED, selection, args.device, bool(args.scheduler))
@@ -111,5 +113,5 @@ def _listing(plan: Plan, jobs: Sequence[Job], workers: int) -> str:
     total = in_words(max(sum(seconds) / workers, *seconds))
     early = " Pretraining may stop early." * any(isinstance(job, Pretraining) for job in jobs) * plan.effort.is_result
     return "\n".join(
-        [*lines, f"{len(jobs)} fits, {workers} at a time: about {total} at this processor's speed.{early}"]
+        [*lines, f"{len(jobs)} fits, {workers} at a time: about {total} of fitting at this processor's speed.{early}"]
     )

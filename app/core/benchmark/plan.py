@@ -72,11 +72,11 @@ class Plan:
 def make_plan(
     corpus: Corpus, folder: Folder, effort: Effort, selection: Selection, device: str = "cpu", remote: bool = False
 ) -> Plan:
-    earlier = folder.ledger() or Ledger(effort.name, None, ())
-    if earlier.effort != effort.name:
-        raise InputError(f"{folder.path} holds the {earlier.effort}. Give the {effort.name} a folder of its own.")
-    if earlier.cases and not any(case.record in corpus.sites for case in earlier.cases):
-        raise InputError(f"{folder.path} holds the results of another corpus. Name that one, or choose a new folder.")
+    earlier = _earlier_runs(corpus, folder, effort)
+    if selection.forget_earlier:
+        earlier = replace(earlier, cases=())
+    if not (selection.parts or earlier.cases):
+        raise InputError(f"{folder.path} holds no benchmark to report.")
     development = selection.development_site(corpus, earlier.development)
     sites = selection.sites(corpus)
     left_out = list(corpus.unreadable.values())
@@ -90,6 +90,16 @@ def make_plan(
         raise InputError(" ".join(["There is nothing to fit.", *[*reasons, *left_out][:3]]))
     ledger = Ledger(effort.name, development, list(dict.fromkeys([*earlier.cases, *eligible])))
     return Plan(corpus, folder, effort, ledger, frozenset(eligible), (*left_out, *reasons), device, remote)
+
+
+def _earlier_runs(corpus: Corpus, folder: Folder, effort: Effort) -> Ledger:
+    earlier = folder.ledger() or Ledger(effort.name, None, ())
+    if earlier.effort != effort.name:
+        change = "Add" if effort.is_result else "Leave out"
+        raise InputError(f"{folder.path} holds the {earlier.effort}. {change} --quick, or choose a new folder.")
+    if earlier.cases and not any(case.record in corpus.sites for case in earlier.cases):
+        raise InputError(f"{folder.path} holds the results of another corpus. Name that one, or choose a new folder.")
+    return earlier
 
 
 def _eligible(cases: Iterable[Case], corpus: Corpus) -> tuple[list[Case], list[str]]:

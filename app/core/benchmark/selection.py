@@ -44,6 +44,7 @@ class Selection:
     models: Sequence[str] = TRANSFER_MODELS
     networks: Sequence[str] = tuple(NETWORK_TITLES)
     development: str | None = None
+    forget_earlier: bool = False  # report these cases alone, and not those of the folder's earlier runs
 
     def __post_init__(self) -> None:
         for kind, chosen, known in (

@@ -15,6 +15,7 @@ from app.core.record import STEPS_PER_HOUR, Floats
 WIDTH_IN, COLUMNS, MOST_PLOTS = 10.0, 3, 24
 U_AXIS, Q_AXIS = "U, W/(m²·K)", "q, W/m²"
 MEASURED: dict[str, Any] = {"color": "#1b1f24", "linewidth": 1.5, "label": "measured"}
+MEASURED_FINE: dict[str, Any] = MEASURED | {"linewidth": 0.7}  # for a noisy flux
 # Okabe and Ito's colours, and a dash of its own for each model. Only measured flux is drawn solid.
 MODEL_STYLES: dict[str, dict[str, Any]] = {
     "ratio": {"color": "#8a8f98", "dashes": (1, 1.2)},

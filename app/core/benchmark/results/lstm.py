@@ -11,13 +11,13 @@ from app.core.benchmark.corpus import Site
 from app.core.benchmark.metrics import best_window, grade
 from app.core.benchmark.papers import LSTM_CASES
 from app.core.benchmark.results import lstm_charts as charts
-from app.core.benchmark.results.exhibits import Chart, Result, Section, Table
+from app.core.benchmark.results.exhibits import Chart, Result, Section, Table, scores
 from app.core.record import STEPS_PER_HOUR, Floats, Mask
 from app.core.standards.element import Element
 
 WHOLE, BEST, MEASURED_BEST = "whole record", "best window of each", "best window of the measured flux"
 _CAPTIONS = {
-    WHOLE: "Over all measured steps.",
+    WHOLE: "Read the grades with R²: in a repeating cycle, even a constant flux gives a good U_DL.",
     BEST: "As in the paper: each flux over the three or more whole days in which it converges best. Among so many "
     "windows one usually meets the ISO criteria by chance.",
     MEASURED_BEST: "The paper gives this for S2 transition only: U_DL 0.24.",
@@ -90,6 +90,7 @@ def table_4_rows(fits: Sequence[Result]) -> Iterator[dict[str, object]]:
             "grade_hfm": grade(du_hfm),
             "du_dl_percent": du_dl,
             "grade_dl": grade(du_dl),
+            "continuation_r2": scores(fits).r2.mean() if period == WHOLE else None,
             "hfm_converged": converged if period == BEST else None,
             **(_paper(site) if period != MEASURED_BEST else {}),
         }
@@ -124,6 +125,7 @@ def _field_row(fits: Sequence[Result]) -> dict[str, object]:
         "u_dl_sd": u_dl.std(),
         "difference_percent": difference,
         "grade_dl": grade(difference),
+        "continuation_r2": scores(fits).r2.mean(),
         "heat_hfm_wh": site.record.q[steps].sum() / STEPS_PER_HOUR,
         "heat_dl_wh": np.mean([fit.q[steps].sum() for fit in fits]) / STEPS_PER_HOUR,
         **_paper(site),

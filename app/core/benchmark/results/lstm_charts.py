@@ -11,6 +11,7 @@ from app.core.benchmark.metrics import running_ratio
 from app.core.benchmark.papers import LSTM_CASES
 from app.core.benchmark.results.drawing import (
     MEASURED,
+    MEASURED_FINE,
     MODEL_STYLES,
     MOST_PLOTS,
     Q_AXIS,
@@ -49,7 +50,7 @@ def running_u(sites: Sequence[Sequence[Result]]) -> Figure:
 def flux(sites: Sequence[Sequence[Result]]) -> Figure:
     figure, plots = grid(min(len(sites), MOST_PLOTS))
     for axes, fits in zip(plots, sites, strict=False):
-        _pair(axes, fits, _fluxes(fits), Q_AXIS, _title(fits[0].site), measured_width=0.6)
+        _pair(axes, fits, _fluxes(fits), Q_AXIS, _title(fits[0].site))
     add_legend(figure)
     return figure
 
@@ -57,9 +58,9 @@ def flux(sites: Sequence[Sequence[Result]]) -> Figure:
 def pilot_house(fits: Sequence[Result]) -> Figure:
     figure, (gradient, flux, running, heat) = grid(4, columns=2)
     record, fluxes, curves = fits[0].site.record, _fluxes(fits), _running_u(fits)
-    gradient.plot(hours_axis(len(record)), record.delta_t, **MEASURED | {"linewidth": 0.8})
+    gradient.plot(hours_axis(len(record)), record.delta_t, **MEASURED_FINE)
     gradient.set(title="Temperature difference", xlabel="Hours", ylabel="ΔT, K")
-    _pair(flux, fits, fluxes, Q_AXIS, "Heat flux", measured_width=0.6)
+    _pair(flux, fits, fluxes, Q_AXIS, "Heat flux")
     _pair(running, fits, curves, U_AXIS, "Running U")
     limit_to_settled(running, curves)
     totals = [np.where(record.measured, q, 0).cumsum() / STEPS_PER_HOUR for q in fluxes]
@@ -78,12 +79,10 @@ def _running_u(fits: Sequence[Result]) -> list[Floats]:
     return [Element().air_to_air(running_ratio(record, q, record.measured), record.temperatures) for q in _fluxes(fits)]
 
 
-def _pair(
-    axes: Axes, fits: Sequence[Result], curves: Sequence[Floats], unit: str, title: str, measured_width: float = 1.3
-) -> None:
+def _pair(axes: Axes, fits: Sequence[Result], curves: Sequence[Floats], unit: str, title: str) -> None:
     measured, virtual = curves
     hours = hours_axis(len(measured))
-    axes.plot(hours, measured, **MEASURED | {"linewidth": measured_width})
+    axes.plot(hours, measured, **(MEASURED_FINE if unit == Q_AXIS else MEASURED))
     axes.plot(hours, virtual, label="lstm", **MODEL_STYLES["lstm"])
     axes.axvline(fits[0].steps / STEPS_PER_HOUR, color=_TRAINING_COLOUR, linestyle=":", label="end of training")
     axes.set(title=title, xlabel="Hours", ylabel=unit)

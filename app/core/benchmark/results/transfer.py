@@ -26,7 +26,7 @@ def sections(results: Sequence[Result], development: str | None) -> Iterator[Sec
             "all weigh the same. Errors are over the whole continuation. Seeds repeat the optimisation, and are not "
             "independent sites."
         )
-        exhibits = [*_tables(panel, rows, development), *_charts(panel, rows)]
+        exhibits: list[Table | Chart] = [*_tables(panel, rows, development), *_charts(panel, rows)]
         yield Section(f"Transfer benchmark: {panel.title}", text, exhibits)
 
 

@@ -52,7 +52,7 @@ def _plain_seconds(calibration: Record, cores: int) -> float:
     threads = torch.get_num_threads()
     torch.set_num_threads(cores)
     trainer = PlainTrainer(PlainTcn(), cut_windows([calibration], Scaling.fitted_to([calibration])))
-    seconds = median_seconds(lambda: [trainer.epoch() for _ in range(STEPS)], ROUNDS)
+    seconds = STEPS * median_seconds(trainer.epoch, STEPS)
     torch.set_num_threads(threads)
     return seconds
 
