@@ -63,6 +63,8 @@ class Follower:
 
     def _with(self, on_disk: bytes) -> Source:
         seen, new = self.source, replace(self.source, content=_whole_lines(on_disk))
+        if on_disk == seen.content:  # a finished file need not end its last line
+            return seen
         if on_disk.startswith(seen.content):
             return new
         if seen.content.startswith(new.content):
