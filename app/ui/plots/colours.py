@@ -25,7 +25,7 @@ _LIGHT = PlotColours(
     t_out="#00866a",
     design="#00866a",
     outside_range="#7a5cc7",
-    overlays=("#00866a", "#7a5cc7", "#c2619b", "#333a45"),
+    overlays=("#00866a", "#7a5cc7", "#c2619b", "#333a45", "#8a7a00", "#b3261e"),
 )
 _DARK = PlotColours(
     measured="#56b4e9",
@@ -34,7 +34,7 @@ _DARK = PlotColours(
     t_out="#22ab84",
     design="#3cc9a0",
     outside_range="#b7a2f5",
-    overlays=("#3cc9a0", "#b7a2f5", "#e39ac4", "#e6e9ee"),
+    overlays=("#3cc9a0", "#b7a2f5", "#e39ac4", "#e6e9ee", "#e3dc5a", "#ff8577"),
 )
 
 
