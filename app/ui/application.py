@@ -36,16 +36,16 @@ class Housekeeping(QObject):
         sys.setswitchinterval(SWITCH_INTERVAL_S)
         sys.excepthook = self._report
         self.crashed.connect(window.show_error, Qt.ConnectionType.QueuedConnection)
-        self.worker, self._timer, self._collections = Worker(self), QTimer(self, interval=COLLECT_EVERY_MS), 0
+        self._worker, self._timer, self._collections = Worker(self), QTimer(self, interval=COLLECT_EVERY_MS), 0
         window.loaded.connect(self._warm_up)
-        self.worker.ended.connect(self._begin_collecting)
+        self._worker.ended.connect(self._begin_collecting)
         self._timer.timeout.connect(self._collect)
 
     @Slot()
     def _warm_up(self) -> None:
         from app.core.sensors.catalogue import DEFAULT_MODEL, load_model
 
-        self.worker.start(lambda progress: load_model(DEFAULT_MODEL))
+        self._worker.start(lambda progress: load_model(DEFAULT_MODEL))
 
     @Slot()
     def _begin_collecting(self) -> None:
@@ -75,7 +75,7 @@ def show_window(app: QApplication) -> MainWindow:
 
 def run_window(app: QApplication, paths: Sequence[Path], demo: bool) -> None:
     window = show_window(app)
-    housekeeping = Housekeeping(window)
+    Housekeeping(window)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, app.quit))
     if demo:
@@ -83,4 +83,3 @@ def run_window(app: QApplication, paths: Sequence[Path], demo: bool) -> None:
     elif paths:
         window.open_files(paths)
     app.exec()
-    housekeeping.worker.stop()

@@ -48,7 +48,7 @@ class Autosave(QObject):
     def use(self, file: SurveyFile | None, contents: Contents) -> None:
         """`contents` were read from `file`, if it exists. With None, nothing is saved."""
         self._latest = contents
-        self._aim_at(file and _Target(file, contents if file.path.exists() else None))
+        self._aim_at(_Target(file, contents if file.path.exists() else None) if file else None)
 
     def move_to(self, file: SurveyFile) -> None:
         """The user has chosen it, so it replaces what is there."""

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from app.core.analysis import Analysis
 from app.core.report import wording
 from app.core.units import Units, format_number, unit_of
-from app.ui.widgets import Choice, Rows, Text, column, set_tone, tip
+from app.ui.widgets import Choice, Frame, Rows, Text, column, set_tone, tip
 
 Offers = Sequence[tuple[str, object]]  # each a button's label and its value; the first is the primary one
 REASONS_IN_SIGHT = 2
 
 
-class VerdictBanner(QFrame):
+class VerdictBanner(Frame):
     chosen = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(objectName="banner")
+        super().__init__("banner")
         self.place, self.title = Text(role="small"), Text(role="verdict")
         self.reason, self.next_step = Text(), Text(role="heading")
         self.u, self.unit = Text(role="figure", wrap=False), Text(role="muted", wrap=False)
@@ -28,10 +28,11 @@ class VerdictBanner(QFrame):
         self.buttons.setMinimumWidth(11 * self.fontMetrics().height())
 
         number = QHBoxLayout()
+        number.setSpacing(8)
         number.addWidget(self.u)
         number.addWidget(self.unit, stretch=1)
         self.figure = QWidget()
-        self.figure.setFixedWidth(17 * self.fontMetrics().height())
+        self.figure.setFixedWidth(22 * self.fontMetrics().height())
         column(self.figure, (number, self.interval, self.standing, self.temperatures), spacing=1).addStretch()
         words = column(None, (self.place, self.title, self.reason, self.next_step), spacing=2)
         words.addStretch()
@@ -44,13 +45,15 @@ class VerdictBanner(QFrame):
         # The same height for most verdicts, so that the plots stay where they are.
         self.setMinimumHeight(8 * self.fontMetrics().height())
 
-    def show_analysis(self, analysis: Analysis, place: str, has_plate: bool, units: Units) -> None:
+    def show_analysis(self, analysis: Analysis, place: str, has_plate: bool, units: Units, then: str = "") -> None:
+        """`then` is the time that is being replayed."""
         verdict, headline = analysis.verdict, analysis.headline
         title, next_step = wording.advice(verdict, has_plate)
+        title = f"On {then}: {title}" if then else title
         self._say(verdict.name, place, title, " ".join(verdict.reasons[:REASONS_IN_SIGHT]), next_step)
         self.reason.setToolTip(tip(*verdict.reasons))
         self.figure.show()
-        self.u.setText(f"U {format_number(headline.u.value, 'u', units)}" if headline else "No U-value")
+        self.u.setText(f"U = {format_number(headline.u.value, 'u', units)}" if headline else "No U-value")
         self.unit.setText(unit_of("u", units).symbol if headline else "")
         self.interval.say(f"90 % interval: {wording.interval(headline.u, units)}" if headline else "")
         self.standing.say(wording.standing(headline) if headline else "")

@@ -15,7 +15,6 @@ from app.ui.menus import Needs
 from app.ui.session import Session
 from app.ui.status import Status
 from app.ui.widgets import no_mnemonic
-from app.ui.worker import Worker
 from app.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ class Desk(QObject):
         self.workspace, self.status = Workspace(self.session, window.menus.menus["&Position"]), Status(self.session)
         self.surveys, self.importing, self.editing = SurveyCommands(self), ImportCommands(self), EditCommands(self)
         self.demo = DemoCommands(self)
-        self._groups = (self.surveys, self.importing, self.editing, self.demo, ExportCommands(self), LookCommands(self))
+        self.groups = (self.surveys, self.importing, self.editing, self.demo, ExportCommands(self), LookCommands(self))
         window.pages.addWidget(self.workspace)
         window.statusBar().addWidget(self.status, stretch=1)
 
@@ -49,16 +48,11 @@ class Desk(QObject):
 
     @Slot(object)
     def command(self, name: str) -> None:
-        next(getattr(group, name) for group in self._groups if hasattr(group, name))()
+        next(getattr(group, name) for group in self.groups if hasattr(group, name))()
 
     def restyle(self) -> None:
         self.workspace.restyle(self.window.look, self.window.preferences.units)
         self.refresh()
-
-    def stop(self) -> None:
-        self.session.close()
-        for worker in self.findChildren(Worker):
-            worker.stop()
 
     @Slot()
     def refresh(self) -> None:

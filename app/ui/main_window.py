@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSize, Qt, Signal, Slot
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
 
@@ -28,7 +28,9 @@ class MainWindow(QMainWindow):
     loaded = Signal()
 
     def __init__(self, app: QApplication) -> None:
-        super().__init__(acceptDrops=True, windowTitle="fluxhop")
+        super().__init__()
+        self.setWindowTitle("fluxhop")
+        self.setAcceptDrops(True)
         self._app = app
         self.desk: Desk | None = None
         self.preferences = Preferences()
@@ -39,7 +41,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.pages)
         self.statusBar().showMessage("Starting…")
         self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
-        self.restoreGeometry(self.preferences.value("geometry", b""))
+        if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
 
         self.menus.commanded.connect(self.command)
         self.menus.preferred.connect(self._restyle)
@@ -82,9 +85,10 @@ class MainWindow(QMainWindow):
         self.preferences.setValue("geometry", self.saveGeometry())
         self.preferences.sync()
         self.hide()  # a job may take a moment to notice that it should stop
-        self._loader.stop()
         if self.desk:
-            self.desk.stop()
+            self.desk.session.close()
+        for worker in self.findChildren(Worker):
+            worker.stop()
 
     def _when_loaded(self, act: Callable[["Desk"], None]) -> None:
         if self.desk:

@@ -125,21 +125,23 @@ class Menus(QObject):
     def _add(self, menu: QMenu, item: Item) -> None:
         action = self.actions[item.name] = menu.addAction(item.text)
         action.setShortcuts(
-            [QKeySequence(item.keys)] if isinstance(item.keys, str) else QKeySequence.keyBindings(item.keys)
+            QKeySequence.listFromString(item.keys)
+            if isinstance(item.keys, str)
+            else QKeySequence.keyBindings(item.keys)
         )
         action.triggered.connect(lambda: self.commanded.emit(item.name))
 
     def _add_preference(self, menu: QMenu, key: str, choices: dict[str, str]) -> None:
         menu.addSeparator()
-        group = QActionGroup(self, objectName=key)
+        group = QActionGroup(self)
         for value, text in choices.items():
             action = self.actions[value] = group.addAction(menu.addAction(text))
-            action.setData(value)
+            action.setData([key, value])
             action.setCheckable(True)
             action.setChecked(group.checkedAction() is None or self._preferences.value(key) == value)
         group.triggered.connect(self._prefer)
 
     @Slot(QAction)
     def _prefer(self, action: QAction) -> None:
-        self._preferences.setValue(action.actionGroup().objectName(), action.data())
+        self._preferences.setValue(*action.data())
         self.preferred.emit()

@@ -1,16 +1,16 @@
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
+from PySide6.QtWidgets import QHBoxLayout, QToolButton
 
-from app.ui.widgets import Choice, Text, set_tone
+from app.ui.widgets import Choice, Frame, Text, set_tone
 
 
-class Notice(QFrame):
+class Notice(Frame):
     """A line across the window that says something without stopping the work. It may offer one command."""
 
     commanded = Signal(object)
 
     def __init__(self, tone: str, closable: bool = False) -> None:
-        super().__init__(objectName="notice")
+        super().__init__("notice")
         set_tone(self, tone)
         self.text, self.button = Text(), Choice()
         self.button.chosen.connect(self.commanded)
@@ -19,7 +19,9 @@ class Notice(QFrame):
         row.addWidget(self.text, stretch=1)
         row.addWidget(self.button)
         if closable:
-            close = QToolButton(text="✕", autoRaise=True, accessibleName="Dismiss", toolTip="Dismiss")
+            close = QToolButton(autoRaise=True)
+            close.setText("✕")
+            close.setAccessibleName("Dismiss")
             close.clicked.connect(self.hide)
             self.button.clicked.connect(self.hide)
             row.addWidget(close)

@@ -1,12 +1,13 @@
 """One position: its verdict above, its plots in the middle, and the panels at the right."""
 
 from PySide6.QtCore import Signal, Slot
-from PySide6.QtWidgets import QFrame, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from app.core.analysis import Analysis
 from app.core.quality.faults import Fault, Remedy
 from app.core.report import wording
 from app.core.sensors.catalogue import MODELS
+from app.core.survey.model import clock_time
 from app.core.survey.records import return_visits
 from app.core.units import Units
 from app.ui.banner import Offers, VerdictBanner
@@ -19,10 +20,9 @@ from app.ui.panels.progress import ProgressStrip
 from app.ui.plots.position import PositionPlots
 from app.ui.replay_bar import ReplayBar
 from app.ui.session import Session
-from app.ui.widgets import column
+from app.ui.widgets import Frame, column
 
 IMPORT = ("Import a download…", "import_files")
-REPORT = ("Write the report…", "export_report")
 COLUMNS = ("Files and columns…", "edit_sources")
 
 
@@ -36,7 +36,8 @@ class PositionPage(QWidget):
         self.banner, self.plots, self.replay = VerdictBanner(), PositionPlots(), ReplayBar()
         self.checks, self.calibration, self.methods = ChecksPanel(), CalibrationPanel(), MethodsPanel()
         self.faults, self.notes, self.progress = FaultsPanel(), NotesPanel(), ProgressStrip()
-        self.tabs = QTabWidget(objectName="panels", usesScrollButtons=False)
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs.setObjectName("panels")
         self._panels = (self.checks, self.calibration, self.methods, self.faults, self.notes)
         for panel, title in zip(self._panels, ("Checks", "Calibration", "Methods", "Faults", "Notes"), strict=True):
             self.tabs.addTab(panel, title)
@@ -49,8 +50,8 @@ class PositionPage(QWidget):
         for editor in (self.calibration, self.methods, self.faults):
             editor.edited.connect(session.edit_settings)
         self.calibration.calibration_wanted.connect(session.calibrate)
-        self.progress.cancel.clicked.connect(session.trainer.cancel)
-        session.trainer.progressed.connect(self.progress.advance)
+        self.progress.cancel.clicked.connect(session.training.cancel)
+        session.training.progressed.connect(self.progress.advance)
 
     def refresh(self, units: Units) -> None:
         session, analysis = self._session, self._session.analysis
@@ -76,7 +77,7 @@ class PositionPage(QWidget):
         self.tabs.setCurrentIndex(0)
 
     def _lay_out(self) -> None:
-        middle, side, self.blank = QWidget(), QFrame(objectName="sheet"), QWidget()
+        middle, side, self.blank = QWidget(), Frame("sheet"), QWidget()
         column(middle, (self.plots, self.replay), spacing=0).setStretch(0, 1)
         column(side, (self.tabs, self.progress), spacing=0)
         self.body = QSplitter(childrenCollapsible=False, handleWidth=1)
@@ -91,9 +92,13 @@ class PositionPage(QWidget):
     def _explain_no_verdict(self, place: str) -> None:
         session = self._session
         assert session.selected
-        if session.result is None:
+        if session.result is None and session.busy:
             self.banner.show_no_verdict(place, "Analysing…", "")
             self.banner.offer(())
+            return
+        if session.result is None:
+            self.banner.show_no_verdict(place, "No verdict yet", "The analysis failed. The readings are kept.")
+            self.banner.offer((("Analyse again", "analyse_again"), COLUMNS))
             return
         self.banner.show_no_verdict(place, "No verdict yet", session.result.problem)
         placed = session.survey.placements_of(session.selected)
@@ -102,30 +107,34 @@ class PositionPage(QWidget):
     def _show_verdict(self, analysis: Analysis, place: str, units: Units) -> None:
         session = self._session
         assert session.selected
-        if session.replay_at:
-            then = wording.moment(analysis.record.time_at(len(analysis.record)))
-            self.banner.show_analysis(analysis, f"{place} · Replay: as it stood on {then}", True, units)
+        if session.replaying.analysis:
+            then = analysis.record.time_at(len(analysis.record))
+            had_plate = any(
+                held.bounds[0] < clock_time(then) <= held.bounds[1]
+                for held in session.survey.placements_of(session.selected)
+            )
+            self.banner.show_analysis(analysis, f"{place} · Replay", had_plate, units, wording.moment(then))
             self.banner.offer([("Back to the latest", "end_replay")])
-            return
-        has_plate = session.survey.current_placement(session.selected) is not None
-        self.banner.show_analysis(analysis, place, has_plate, units)
-        self.banner.offer(_offers(analysis, has_plate))
+        else:
+            has_plate = session.survey.current_placement(session.selected) is not None
+            self.banner.show_analysis(analysis, place, has_plate, units)
+            self.banner.offer(_offers(analysis, has_plate))
 
     def _show_controls(self, analysis: Analysis) -> None:
         session, result = self._session, self._session.result
         if not (session.selected and result and result.analysis):
             return
         position, record = session.survey.position(session.selected), result.analysis.record
-        self.replay.show_record(record, replaying=session.replay_at is not None)
+        self.replay.show_record(record, replaying=session.replaying.active)
         self.calibration.show_settings(position.settings)
-        can_train = bool(analysis.untrained) and not (session.trainer.busy or session.replay_at)
+        can_train = bool(analysis.untrained) and not (session.training.busy or session.replaying.active)
         self.calibration.offer(can_train, return_visits(session.survey, position.id, record))
         made = f"Analysed on {wording.moment(result.made_at)} by fluxhop {result.versions.software.get('fluxhop')}."
         self.notes.show_history(position.notes, made)
-        if session.in_training is None:
+        if session.training.position is None:
             self.progress.hide()
         elif self.progress.isHidden():
-            trained = session.survey.position(session.in_training)
+            trained = session.survey.position(session.training.position)
             models = " and ".join(MODELS[name].title for name in trained.settings.models if MODELS[name].slow)
             self.progress.begin(f"Calibrating {models} for {trained.name}")
 
@@ -155,6 +164,6 @@ def _offers(analysis: Analysis, has_plate: bool) -> Offers:
         return [COLUMNS, *remedies] if verdict.fault.kind == "wrong_unit" or not remedies else remedies
     if verdict.name == "move" and has_plate:
         return [("Move plate…", "move_plate")]
-    if verdict.name in ("move", "complete"):
-        return [REPORT]
-    return [IMPORT] if has_plate else [("Bring a plate back…", "move_plate")]
+    if verdict.name == "complete":
+        return [("Write the report…", "export_report")]
+    return [IMPORT] if has_plate or verdict.name == "move" else [("Bring a plate back…", "move_plate")]

@@ -33,7 +33,9 @@ class PositionList(QListWidget):
     chosen = Signal(object)  # a position's id, or None for the overview
 
     def __init__(self) -> None:
-        super().__init__(objectName="positions", accessibleName="Positions", frameShape=QFrame.Shape.NoFrame)
+        super().__init__()
+        self.setAccessibleName("Positions")
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.entries: list[Entry] = []
         self.theme: Theme = LIGHT
         self.setItemDelegate(_Painter(self))

@@ -1,29 +1,34 @@
 """A slider that goes back to any hour of the record, and plays it in fast time."""
 
 from PySide6.QtCore import Qt, QTimer, Signal, Slot
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSlider
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider
 
 from app.core.record import STEPS_PER_DAY, STEPS_PER_HOUR, Record
-from app.ui.widgets import Text, tip
+from app.core.report import wording
+from app.ui.widgets import Frame, Text, tip
 
 TICK_MS = 100  # an hour of the record
 
 
-class ReplayBar(QFrame):
+class ReplayBar(Frame):
     moved = Signal(object)  # to a time, or to None for the end of the record
 
     def __init__(self) -> None:
-        super().__init__(objectName="sheet")
+        super().__init__("sheet")
         self._record: Record | None = None
-        self.play = QPushButton("Replay", checkable=True, toolTip=tip("Play the measurement again in fast time."))
+        self.play = QPushButton("Replay")
+        self.play.setCheckable(True)
+        self.play.setToolTip(tip("Play the measurement again in fast time."))
         self.play.toggled.connect(self._play)
-        self.slider = QSlider(Qt.Orientation.Horizontal, singleStep=STEPS_PER_HOUR, pageStep=STEPS_PER_DAY)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setSingleStep(STEPS_PER_HOUR)
+        self.slider.setPageStep(STEPS_PER_DAY)
         self.slider.setAccessibleName("Time of the verdict")
         self.slider.setToolTip(tip("Drag back to see what the verdict was at any hour."))
         self.slider.valueChanged.connect(self._announce)
         self.slider.sliderPressed.connect(self._pause)
         self.time = Text(role="muted", wrap=False)
-        self.time.setMinimumWidth(self.fontMetrics().horizontalAdvance("Wed 00 May, 00:00"))
+        self.time.setMinimumWidth(self.fontMetrics().horizontalAdvance("00 May 0000, 00:00"))
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
         row = QHBoxLayout(self)
@@ -35,7 +40,7 @@ class ReplayBar(QFrame):
     def show_record(self, record: Record, replaying: bool) -> None:
         self._record = record
         self.slider.blockSignals(True)
-        self.slider.setRange(1, len(record))
+        self.slider.setRange(int(record.measured.argmax()) + 1, len(record))
         if not replaying:
             self._pause()
             self.slider.setValue(len(record))
@@ -44,7 +49,7 @@ class ReplayBar(QFrame):
 
     def _show_time(self) -> None:
         assert self._record
-        self.time.setText(f"{self._record.time_at(self.slider.value()):%a %d %b, %H:%M}")
+        self.time.setText(wording.moment(self._record.time_at(self.slider.value())))
 
     @Slot(int)
     def _announce(self, steps: int) -> None:
@@ -60,7 +65,7 @@ class ReplayBar(QFrame):
             return
         self._timer.start()
         if self.slider.value() == self.slider.maximum():
-            self.slider.setValue(STEPS_PER_HOUR)
+            self.slider.setValue(self.slider.minimum())
 
     @Slot()
     def _pause(self) -> None:

@@ -3,23 +3,27 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
-from app.core.analysis import Analysis, with_unfinished_runs
-from app.core.errors import InputError
+from app.core.analysis import Analysis
+from app.core.errors import Cancelled, InputError
 from app.core.loggers.sources import Source
 from app.core.progress import Progress
+from app.core.sensors.store import CalibrationStore
 from app.core.settings import Settings
 from app.core.survey import editing
 from app.core.survey.file import Contents, SurveyFile
 from app.core.survey.model import Survey
 from app.core.survey.records import settings_of
-from app.core.survey.results import PositionResult, Results, analyse_position, replay, stale_positions, store_of
+from app.core.survey.results import PositionResult, Results, analyse_position, stale_positions, store_of
 from app.ui.autosave import Autosave
 from app.ui.following import Following, held_source
+from app.ui.replaying import Replaying
+from app.ui.training import Training
 from app.ui.worker import Worker
 
 UNDO_STEPS = 100
@@ -56,17 +60,15 @@ class Session(QObject):
         self.selected: str | None = None  # a position; None is the overview
         self.undo_steps: deque[Step] = deque(maxlen=UNDO_STEPS)
         self.redo_steps: deque[Step] = deque()
-        self.replay_at: pd.Timestamp | None = None
-        self.in_training: str | None = None  # the position whose slow models are being calibrated
-        self._preview: Analysis | None = None
-        self._replayed: tuple[pd.Timestamp, Analysis | None] | None = None
         self._slow_edits: deque[SlowEdit] = deque()
 
         self.autosave, self.following = Autosave(self), Following(self)
         self.following.grown.connect(self._grow)
         self._poll_timer = QTimer(self, interval=POLL_MS)
         self._poll_timer.timeout.connect(self.poll)
-        self.trainer, self._analyst, self._editor, self._replayer = self._workers = [Worker(self) for _ in range(4)]
+        self.training, self.replaying = Training(self), Replaying(self)
+        self._analyst, self._editor = Worker(self), Worker(self)
+        self._workers = (self.training, self.replaying, self._analyst, self._editor)
         for worker in self._workers:
             worker.failed.connect(self.failed)
         self._analyst.previewed.connect(self._take_result)
@@ -74,10 +76,9 @@ class Session(QObject):
         self._editor.succeeded.connect(self._finish_slow_edit)
         self._editor.failed.connect(self._drop_slow_edit)
         self._editor.ended.connect(self._start_slow_edit)
-        self._replayer.succeeded.connect(self._take_replay)
-        self.trainer.previewed.connect(self._take_preview)
-        self.trainer.succeeded.connect(self._take_trained)
-        self.trainer.ended.connect(self._end_training)
+        self.replaying.changed.connect(self.changed)
+        self.training.changed.connect(self.changed)
+        self.training.succeeded.connect(self._take_trained)
 
     @property
     def busy(self) -> bool:
@@ -91,12 +92,8 @@ class Session(QObject):
     @property
     def analysis(self) -> Analysis | None:
         """What to show of the selected position: as it was at the replayed hour, or with the model that is training."""
-        if self._replayed:
-            return self._replayed[1]
         analysis = self.result.analysis if self.result else None
-        if analysis and self._preview and self.in_training == self.selected:
-            return with_unfinished_runs(analysis, self._preview)
-        return analysis
+        return self.replaying.analysis or (analysis and self.training.laid_over(analysis))
 
     def open(self, contents: Contents, file: SurveyFile | None) -> None:
         """The stored results stand as they are. Only positions that lack a current one are analysed."""
@@ -116,7 +113,7 @@ class Session(QObject):
             worker.stop()
         self.following.stop()
         self.is_open, self.survey, self.results, self.selected = False, Survey(), {}, None
-        self.replay_at = self._replayed = self.in_training = self._preview = None
+        self.replaying.end()
         self.undo_steps.clear()
         self.redo_steps.clear()
         self.autosave.use(None, Contents(self.survey, {}))
@@ -159,24 +156,17 @@ class Session(QObject):
 
     def calibrate(self) -> None:
         """Train the selected position's slow models."""
-        survey, position, store = self.survey, self.selected, self.store
-        if position is None or self.trainer.busy:
-            return
-        models, self.in_training = survey.position(position).settings.models, position
-        self.trainer.start(lambda progress: analyse_position(survey, position, store, progress, models))
-        self.changed.emit()
+        if self.selected:
+            self.training.begin(self.survey, self.selected, self.store)
 
     @Slot(object)
     def show_time(self, time: pd.Timestamp | None) -> None:
         """Replay the selected position at that time, or with None show all of it."""
-        self.replay_at = time
-        if time is None:
-            self._replayer.cancel()
-            self._replayed = None
+        if time and self.result:
+            self.replaying.go_to(time, self.result, self.store)
+        else:
+            self.replaying.end()
             self.changed.emit()
-        elif (result := self.result) and not (self._replayer.busy and self._replayed):
-            store = self.store
-            self._replayer.start(lambda progress: (time, replay(result, time, store)))
 
     @Slot()
     def poll(self) -> None:
@@ -204,10 +194,8 @@ class Session(QObject):
         positions = {position.id for position in survey.positions}
         self.survey, self.results = survey, {id: result for id, result in results.items() if id in positions}
         self.selected = selected if selected in positions else None
-        self.replay_at = self._replayed = None
-        self._replayer.cancel()
-        if self.in_training not in positions:
-            self.trainer.cancel()
+        self.replaying.end()
+        self.training.cancel_if_useless(self.results)
         self._save()
         self._analyse()
 
@@ -215,22 +203,14 @@ class Session(QObject):
         self.autosave.keep(Contents(self.survey, self.results))
 
     def _analyse(self) -> None:
-        survey, results, store, selected = self.survey, self.results, self.store, self.selected
-
-        def job(progress: Progress) -> None:
-            assert progress.on_preview
-            for position in sorted(stale_positions(survey, results), key=lambda id: id != selected):
-                progress.report(0, "Analysing")
-                result = analyse_position(survey, position, store, replace(progress, on_preview=None))
-                progress.on_preview((position, result))
-
-        self._analyst.start(job)
+        self._analyst.start(partial(_analyse_stale, self.survey, self.results, self.store, self.selected))
         self.changed.emit()
 
     @Slot(object)
-    def _take_result(self, made: tuple[str, PositionResult]) -> None:
+    def _take_result(self, made: tuple[str, PositionResult | None]) -> None:
         position, result = made
-        self.results = self.results | {position: result}
+        self.results = {id: held for id, held in {**self.results, position: result}.items() if held}
+        self.training.cancel_if_useless(self.results)
         self._save()
         self.changed.emit()
 
@@ -267,24 +247,26 @@ class Session(QObject):
         self._slow_edits.popleft()
 
     @Slot(object)
-    def _take_replay(self, replayed: tuple[pd.Timestamp, Analysis | None]) -> None:
-        self._replayed = replayed
-        self.changed.emit()
-        if self.replay_at != replayed[0]:
-            self.show_time(self.replay_at)
-
-    @Slot(object)
-    def _take_preview(self, preview: Analysis) -> None:
-        self._preview = preview
-        self.changed.emit()
-
-    @Slot(object)
-    def _take_trained(self, result: PositionResult) -> None:
-        assert self.in_training
-        self._take_result((self.in_training, result))
+    def _take_trained(self, made: tuple[str, PositionResult]) -> None:
+        self._take_result(made)
         self._analyse()  # in case the file grew meanwhile: the trained model is in the store now
 
-    @Slot()
-    def _end_training(self) -> None:
-        self.in_training = self._preview = None
-        self.changed.emit()
+
+def _analyse_stale(
+    survey: Survey, results: Results, store: CalibrationStore, first: str | None, progress: Progress
+) -> None:
+    """Hands over each result as it is made. Where that fails it hands over None, so that no old number stands."""
+    assert progress.on_preview
+    errors = []
+    for position in sorted(stale_positions(survey, results), key=lambda id: id != first):
+        progress.report(0, "Analysing")
+        try:
+            result = analyse_position(survey, position, store, replace(progress, on_preview=None))
+        except Cancelled:
+            raise
+        except Exception as error:
+            result = None
+            errors.append(error)
+        progress.on_preview((position, result))
+    if errors:
+        raise errors[0]

@@ -32,9 +32,11 @@ class Status(QWidget):
         self.following.setText(_following(followers))
         self.following.setToolTip(tip(*(str(follower.path) for follower in followers)))
         set_tone(self.following, "wait" if any(each.waiting or each.problem for each in followers) else "")
-        self.activity.setText("Analysing…" if session.busy else "Calibrating…" if session.in_training else "")
-        if autosave.path is None or autosave.problem:
-            self.saving.setText("Not saved" if session.is_open else "")
+        self.activity.setText("Analysing…" if session.busy else "Calibrating…" if session.training.position else "")
+        if autosave.path is None:
+            self.saving.setText("The demo is not saved" if session.is_open else "")
+        elif autosave.problem:
+            self.saving.setText("Not saved")
         else:
             self.saving.setText("Saving…" if autosave.unsaved else "All changes saved")
         self.saving.setToolTip(tip(autosave.problem or str(autosave.path or "")))
@@ -50,7 +52,6 @@ def _following(followers: Sequence[Follower]) -> str:
     said = f"Following {followers[0].path.name if len(followers) == 1 else f'{len(followers)} files'}"
     latest = max(followers, key=lambda follower: follower.last_arrival.timestamp() if follower.last_arrival else 0)
     if latest.last_reading and latest.last_arrival:
-        said += (
-            f" · last reading {wording.moment(latest.last_reading)} · it came on {wording.moment(latest.last_arrival)}"
-        )
+        said += f" · last reading {wording.moment(latest.last_reading)}"
+        said += f" · the file last changed on {wording.moment(latest.last_arrival)}"
     return said

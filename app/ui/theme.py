@@ -136,7 +136,7 @@ def _window_style(theme: Theme) -> str:
     points, line = QApplication.font().pointSizeF(), f"1px solid {theme.border}"
     return f"""
         QLabel[role="small"] {{ color: {theme.muted}; font-size: {0.92 * points:.1f}pt; }}
-        QLabel[role="section"] {{ font-weight: 600; padding-top: 4px; }}
+        QLabel[role="section"] {{ font-weight: 600; padding-top: 6px; qproperty-indent: 0; }}
         QLabel[role="warning"] {{ background: {theme.tint(theme.wait)}; border-radius: 4px; padding: 6px; }}
         QLabel[role="verdict"] {{ font-size: {1.6 * points:.1f}pt; font-weight: 600; }}
         QLabel[role="figure"] {{ font-size: {2.1 * points:.1f}pt; font-weight: 600; }}
@@ -144,10 +144,14 @@ def _window_style(theme: Theme) -> str:
             background: {theme.accent}; border-color: {theme.accent}; color: {theme.on_accent};
         }}
         QPushButton[primary="true"]:focus {{ border-color: {theme.text}; }}
-        #sheet, #sidebar, #positions, QTabWidget#panels QScrollArea {{ background: {theme.surface}; }}
+        #sheet, #sidebar, QTabWidget#panels QScrollArea {{ background: {theme.surface}; }}
         #sheet QPushButton, #notice QPushButton {{ padding: 4px 10px; }}
-        #sidebar {{ border-right: {line}; }}
-        #card {{ background: {theme.surface}; border: {line}; border-radius: 6px; }}
+        #past, #sheet QListWidget {{ border: {line}; }}
+        #past::item, #sheet QListWidget::item {{ padding: 5px 3px; }}
+        #past::item:hover, #past::item:selected, #sheet QListWidget::item:selected {{
+            background: {theme.tint(theme.accent)}; color: {theme.text};
+        }}
+        #progress {{ background: {theme.raised}; border-top: {line}; }}
         #drop {{ background: {theme.surface}; border: 2px dashed {theme.border}; border-radius: 12px; }}
         #banner {{ border-bottom: {line}; }}
         #banner QPushButton {{ padding: 7px 14px; }}
@@ -158,6 +162,18 @@ def _window_style(theme: Theme) -> str:
         }}
         #panels > QTabBar::tab:selected {{ color: {theme.text}; border-bottom-color: {theme.accent}; }}
         #panels > QTabBar::tab:hover, #panels > QTabBar::tab:focus {{ color: {theme.accent}; }}
+        QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{
+            width: 12px; height: 12px; border: 1px solid {theme.disabled}; background: {theme.surface};
+        }}
+        QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+        QScrollBar {{ background: {theme.surface}; }}
+        QScrollBar:vertical {{ width: 10px; }}
+        QScrollBar:horizontal {{ height: 10px; }}
+        QScrollBar::handle {{ background: {theme.border}; border-radius: 3px; margin: 2px; min-height: 24px; }}
+        QScrollBar::handle:hover {{ background: {theme.disabled}; }}
+        QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+        QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
         QSplitter::handle {{ background: {theme.border}; }}
         QMenuBar {{ border-bottom: {line}; }}
         QStatusBar {{ border-top: {line}; }}

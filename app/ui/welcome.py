@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import (
     QApplication,
-    QFrame,
     QGridLayout,
     QHBoxLayout,
     QHeaderView,
@@ -18,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.ui.widgets import Choice, Text, column, tip
+from app.ui.widgets import Choice, Frame, Text, column, tip
 
 if TYPE_CHECKING:
     from app.core.survey.library import PastSurvey
@@ -37,13 +36,17 @@ class Welcome(QWidget):
         self.buttons["import_files"].setProperty("primary", True)
         self.search = QLineEdit(placeholderText="Search by title, site, client or date", clearButtonEnabled=True)
         self.search.textChanged.connect(self._filter)
-        self.past = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName="Past surveys")
+        self.past = QTreeWidget()
+        self.past.setObjectName("past")
+        self.past.setAccessibleName("Past surveys")
+        self.past.setRootIsDecorated(False)
         self.past.setHeaderLabels(["Survey", "Site", "Positions", "Saved"])
         self.past.header().setStretchLastSection(False)
         self.past.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for wide in (0, 1):
             self.past.header().setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
         self.past.itemActivated.connect(self._open)
+        self.past.itemClicked.connect(self._open)
         self.nothing = Text(role="muted")
         self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column(self.past.viewport(), [self.nothing])
@@ -69,7 +72,7 @@ class Welcome(QWidget):
             item.setToolTip(0, tip(survey.problem or str(survey.path)))
         self._filter()
 
-    def _drop_zone(self) -> QFrame:
+    def _drop_zone(self) -> Frame:
         icon, buttons = QLabel(), QHBoxLayout()
         icon.setPixmap(QApplication.windowIcon().pixmap(64))
         about = "CSV, text or Excel exports with a heat flux, and the indoor and outdoor temperatures.\n"
@@ -81,7 +84,7 @@ class Welcome(QWidget):
         for button in self.buttons.values():
             buttons.addWidget(button)
         buttons.addStretch()
-        zone = QFrame(objectName="drop")
+        zone = Frame("drop")
         column(zone, (*labels, buttons), margin=36, spacing=14)
         return zone
 

@@ -10,6 +10,14 @@ from PySide6.QtWidgets import QFrame, QLabel, QLayout, QMessageBox, QPushButton,
 Row = TypeVar("Row", bound=QWidget)
 
 
+class Frame(QFrame):
+    """The theme's style sheet finds it by its name."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+
+
 class Text(QLabel):
     """Plain text in one of the theme's roles. It takes no room while it is empty."""
 
@@ -68,11 +76,12 @@ class Page(QScrollArea):
     """A tab's contents, which scroll where the screen is too low for them."""
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def fill(self, *parts: QWidget | QLayout) -> None:
-        sheet = QFrame(objectName="sheet")
+        sheet = Frame("sheet")
         column(sheet, parts, margin=12).addStretch()
         self.setWidget(sheet)
 

@@ -1,7 +1,7 @@
 """An open survey: its positions at the left, beside the overview or one position."""
 
 from PySide6.QtCore import QPoint, Qt, Signal, Slot
-from PySide6.QtWidgets import QFrame, QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from app.core.survey.overview import overview
 from app.core.units import Units
@@ -11,7 +11,7 @@ from app.ui.position_page import PositionPage
 from app.ui.positions import PositionList
 from app.ui.session import Session
 from app.ui.theme import Theme
-from app.ui.widgets import Choice, Text, column
+from app.ui.widgets import Choice, Frame, Text, column
 
 SHORTCUTS = {
     "import_files": "Import files…",
@@ -70,7 +70,8 @@ class Workspace(QWidget):
         self.page.forget()
 
     def _lay_out(self) -> None:
-        sidebar = QFrame(objectName="sidebar", minimumWidth=12 * self.fontMetrics().height())
+        sidebar = Frame("sidebar")
+        sidebar.setMinimumWidth(12 * self.fontMetrics().height())
         heading = column(None, (self.title, self.site), margin=12, spacing=2)
         column(sidebar, (heading, self.positions, column(None, self.buttons.values(), margin=10, spacing=5)), spacing=0)
         for page in (self.overview, self.page):

@@ -93,14 +93,31 @@ def model_lines(run: ModelRun, units: Units = "si") -> list[str]:
     return [*lines, comparison_line(run.comparison, units)] if run.comparison else lines
 
 
-def model_state(analysis: Analysis, model: str, units: Units = "si") -> list[str]:
-    """What the model gives, or why it gives nothing yet."""
+def model_figures(analysis: Analysis, model: str, units: Units = "si") -> list[tuple[str, str, str]]:
+    """What the model gives, each a name, a figure and a remark; or why it gives nothing yet."""
+    if model in analysis.untrained:
+        return [("Not calibrated yet", "", "It takes a few minutes, and you can work meanwhile.")]
     if not (run := analysis.runs.get(model)):
-        untrained = model in analysis.untrained
-        return ["Not calibrated yet. It takes a few minutes." if untrained else "It waits for the calibration's hours."]
-    if not run.calibrated.key:
-        return ["Still training: the plots show how far it has got."]
-    return (analysis.verdict.allows_u and model_lines(run, units)) or ["It gives no U-value here."]
+        return [("Not calibrated yet", "", "It waits for the calibration's hours to pass.")]
+    if not run.calibrated.finished:
+        return [("Still training", "", "The plots show how far it has got.")]
+
+    def row(name: str, u: Estimate | None, why_not: str) -> tuple[str, str, str]:
+        if u is None or not analysis.verdict.allows_u:
+            return name, "–", why_not or "The verdict allows no U-value."
+        return (
+            name,
+            format_value(u.value, "u", units),
+            "" if u.low is None else f"Model alone, 90 %: {interval(u, units)}",
+        )
+
+    rows = [row("The element's U", run.u, "" if run.u else "These hours give none.")]
+    if continuation := run.continuation:
+        rows.append(row(f"U over {continuation.hours:.0f} virtual hours", continuation.u, continuation.reason))
+    if run.comparison:
+        heading, errors = comparison_line(run.comparison, units).split(": ")
+        rows.append((heading, "", errors))
+    return rows
 
 
 def advice(verdict: Verdict, has_plate: bool) -> tuple[str, str]:
@@ -118,7 +135,7 @@ def iso_outcome(analysis: Analysis) -> str:
     basis = analysis.iso.basis
     if basis and analysis.verdict.allows_u:
         return f"Met, by the {basis.title.lower()}."
-    return "Not met. A plate can move without them." if analysis.verdict.name == "move" else "Not met."
+    return "Not met. The plate can move all the same." if analysis.verdict.name == "move" else "Not met."
 
 
 def calibration_outcome(calibration: Calibration) -> str:

@@ -24,6 +24,11 @@ class Calibrated:
     state: State
     seconds: float
 
+    @property
+    def finished(self) -> bool:
+        """A preview of a model in training has no key."""
+        return bool(self.key)
+
 
 class CalibrationStore:
     """Safe to share between threads."""

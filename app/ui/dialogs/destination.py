@@ -16,7 +16,9 @@ class DestinationDialog(QDialog):
     """Asks which position some files belong to. `position.currentData()` is None for a new one."""
 
     def __init__(self, survey: Survey, paths: Sequence[Path], parent: QWidget | None = None) -> None:
-        super().__init__(parent, windowTitle="Import logger files", minimumWidth=480)
+        super().__init__(parent)
+        self.setWindowTitle("Import logger files")
+        self.setMinimumWidth(480)
         existing = ((position.id, position.name) for position in survey.positions)
         self.position = Options([(None, "A new position, with a plate of its own"), *existing])
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

@@ -13,7 +13,9 @@ class ExclusionDialog(QDialog):
     """Asks why a period is left out."""
 
     def __init__(self, span: Span, parent: QWidget | None = None) -> None:
-        super().__init__(parent, windowTitle="Exclude a period", minimumWidth=460)
+        super().__init__(parent)
+        self.setWindowTitle("Exclude a period")
+        self.setMinimumWidth(460)
         self._span = span
         self.reason, self.channel = QLineEdit(placeholderText="Such as: the window was open"), Options(CHANNELS.items())
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

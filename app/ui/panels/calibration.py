@@ -1,7 +1,7 @@
 """The calibration's hours and models, and what each model makes of the record."""
 
 from PySide6.QtCore import Signal, Slot
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QHBoxLayout, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QHBoxLayout, QPushButton, QSpinBox
 
 from app.core.analysis import Analysis
 from app.core.record import Span
@@ -10,17 +10,11 @@ from app.core.sensors.catalogue import MODELS
 from app.core.settings import HOURS_RANGE, Settings
 from app.core.units import Units
 from app.ui.panels.editing import SettingsPanel
-from app.ui.widgets import Rows, Text, column, tip
+from app.ui.panels.figure_row import FigureRow
+from app.ui.widgets import Rows, Text, tip
 
 PRESETS = {"Auto": None, "48 h": 48, "72 h": 72}
 USUAL_OTHER_HOURS = 96
-
-
-class RunRow(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.title, self.lines = Text(role="heading"), Text(role="muted")
-        column(self, (self.title, self.lines), spacing=1)
 
 
 class CalibrationPanel(SettingsPanel):
@@ -29,15 +23,17 @@ class CalibrationPanel(SettingsPanel):
     def __init__(self) -> None:
         super().__init__()
         self._visits: tuple[Span, ...] = ()
-        self.presets = {label: QPushButton(label, checkable=True) for label in (*PRESETS, "Other")}
+        self.presets = {label: QPushButton(label) for label in (*PRESETS, "Other")}
         self.presets["Auto"].setToolTip(tip("The earliest window of at least 48 h that lets the plate move."))
         self._lengths, lengths = QButtonGroup(self), QHBoxLayout()
         lengths.setSpacing(4)
         for button in self.presets.values():
+            button.setCheckable(True)
             self._lengths.addButton(button)
             lengths.addWidget(button)
         self._lengths.buttonClicked.connect(self._choose_hours)
-        self.hours = QSpinBox(suffix=" h from the first flux", singleStep=12, keyboardTracking=False)
+        self.hours = QSpinBox(suffix=" h from the first flux", singleStep=12)
+        self.hours.setKeyboardTracking(False)
         self.hours.setAccessibleName("Hours of calibration")
         self.hours.setRange(*HOURS_RANGE)
         self.hours.setValue(USUAL_OTHER_HOURS)
@@ -47,7 +43,8 @@ class CalibrationPanel(SettingsPanel):
         self.return_visits.setToolTip(tip("Otherwise the flux of a plate that came back only checks the virtual flux."))
         self.return_visits.clicked.connect(self._choose_visits)
 
-        self.model, self.calibrate = QComboBox(accessibleName="Model"), QPushButton("Calibrate")
+        self.model, self.calibrate = QComboBox(), QPushButton("Calibrate")
+        self.model.setAccessibleName("Model")
         self.overlays = {name: QCheckBox(model.title) for name, model in MODELS.items()}
         for name, model in MODELS.items():
             self.model.addItem(model.title, name)
@@ -56,11 +53,12 @@ class CalibrationPanel(SettingsPanel):
         self.model.activated.connect(self._choose_model)
         self.calibrate.setProperty("primary", True)
         self.calibrate.clicked.connect(self.calibration_wanted)
-        self.about, self.runs = Text(role="small"), Rows(RunRow, spacing=8)
+        self.about, self.runs = Text(role="small"), Rows(FigureRow, spacing=6)
+        self.overlaid = Rows(FigureRow, spacing=6)
         self.fill(
             *(Text("Hours of calibration", "section"), lengths, self.hours, self.period, self.return_visits),
             *(Text("Model for the virtual flux", "section"), self.model, self.about, self.calibrate, self.runs),
-            *(Text("Overlay on the plots", "section"), *self.overlays.values()),
+            *(Text("Overlay on the plots", "section"), *self.overlays.values(), self.overlaid),
         )
 
     def show_settings(self, settings: Settings) -> None:
@@ -81,10 +79,13 @@ class CalibrationPanel(SettingsPanel):
 
     def show_analysis(self, analysis: Analysis, units: Units) -> None:
         self.period.setText(wording.period(analysis.calibration.spans[0]) if analysis.calibration.hours else "")
-        names = analysis.settings.models
-        for row, name in zip(self.runs.take(len(names)), names, strict=True):
-            row.title.say(MODELS[name].title if len(names) > 1 else "")
-            row.lines.setText("\n".join(wording.model_state(analysis, name, units)))
+        chosen, *others = analysis.settings.models
+        figures = wording.model_figures(analysis, chosen, units)
+        for row, figure in zip(self.runs.take(len(figures)), figures, strict=True):
+            row.show_figure(*figure)
+        for row, name in zip(self.overlaid.take(len(others)), others, strict=True):
+            what, value, remark = wording.model_figures(analysis, name, units)[-1]
+            row.show_figure(MODELS[name].title, value, f"{what}. {remark}")
 
     def offer(self, calibration: bool, visits: tuple[Span, ...]) -> None:
         self._visits = visits
@@ -93,7 +94,7 @@ class CalibrationPanel(SettingsPanel):
 
     @Slot()
     def _choose_hours(self) -> None:
-        label = self._lengths.checkedButton().text()
+        label = next(label for label, button in self.presets.items() if button.isChecked())
         self.change("the calibration's hours", hours=PRESETS.get(label, self.hours.value()))
 
     @Slot(bool)

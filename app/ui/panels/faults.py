@@ -34,14 +34,15 @@ class FaultsPanel(SettingsPanel):
     def __init__(self) -> None:
         super().__init__()
         self._faults: list[Fault] = []
-        self.list, self.message = QListWidget(accessibleName="Faults"), Text()
+        self.list, self.message = QListWidget(), Text()
+        self.list.setAccessibleName("Faults")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._explain)
         self.list.itemActivated.connect(self._locate)
         self.locate = QPushButton("Show on the plots")
         self.locate.clicked.connect(self._locate)
         self.remedies, self.exclusions = Rows(self._remedy_button), Rows(self._exclusion_row)
-        self.how_to_exclude = Text("None. Use “Exclude” above the plots, then drag over a period.", "muted")
+        self.how_to_exclude = Text("None. Use “Exclude a period” above the plots, and drag over it.", "muted")
         self.reversed = QCheckBox("The plate is the wrong way round")
         self.swapped = QCheckBox("The probes are swapped")
         self.reversed.setToolTip(tip("Changes the sign of the flux. The logger file is not altered."))

@@ -1,7 +1,7 @@
 """All methods side by side, and what the headline's interval is made of."""
 
-from PySide6.QtCore import Qt, Slot
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QCheckBox
 
 from app.core.analysis import Analysis
 from app.core.report import explanations, wording
@@ -9,33 +9,15 @@ from app.core.sensors.catalogue import MODELS
 from app.core.standards.results import UNCERTAINTY_COVERS
 from app.core.units import Units, format_number, format_value, unit_of
 from app.ui.panels.editing import SettingsPanel
+from app.ui.panels.figure_row import FigureRow
 from app.ui.widgets import Rows, Text, tip
-
-
-class MethodRow(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.title, self.u, self.remark = Text(), Text(role="heading", wrap=False), Text(role="small")
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(0)
-        grid.addWidget(self.title, 0, 0)
-        grid.addWidget(self.u, 0, 1, Qt.AlignmentFlag.AlignRight)
-        grid.addWidget(self.remark, 1, 0, 1, 2)
-        grid.setColumnStretch(0, 1)
-
-    def show_result(self, title: str, u: str, remark: str, tooltip: str) -> None:
-        self.title.setText(title)
-        self.u.setText(u)
-        self.remark.say(remark)
-        self.setToolTip(tooltip)
 
 
 class MethodsPanel(SettingsPanel):
     def __init__(self) -> None:
         super().__init__()
         self.measured_heading, self.assisted_heading = Text(role="section"), Text(role="section")
-        self.measured, self.assisted = Rows(MethodRow, spacing=6), Rows(MethodRow, spacing=6)
+        self.measured, self.assisted = Rows(FigureRow, spacing=6), Rows(FigureRow, spacing=6)
         self.disagreement, self.figures = Text(role="warning"), Text(role="muted")
         self.interval_heading, self.interval = Text(role="section"), Text(role="muted")
         self.best_window = QCheckBox("Also search for the best window")
@@ -53,7 +35,7 @@ class MethodsPanel(SettingsPanel):
         methods = iso.methods if allowed else ()
         for row, method in zip(self.measured.take(len(methods)), methods, strict=True):
             u = format_number(method.u, "u", units)
-            row.show_result(
+            row.show_figure(
                 method.title,
                 u if method.u is None else f"{u} ± {format_number(method.uncertainty, 'u', units)}",
                 wording.method_standing(method),
@@ -61,21 +43,24 @@ class MethodsPanel(SettingsPanel):
                 + tip(UNCERTAINTY_COVERS if method.u else ""),
             )
         result = iso.basis or iso.average
-        figures = (("R as measured", result.r, "r"), ("Conductance", result.conductance, "u"))
-        lines = [
-            f"{name}: {format_value(value, quantity, units)}"  # type: ignore[arg-type]
-            for name, value, quantity in (*figures, ("Design U", iso.design_u, "u"))
-            if allowed and value
+        figures = [
+            ("R as measured", result.r and format_value(result.r, "r", units)),
+            ("Conductance", result.conductance and format_value(result.conductance, "u", units)),
+            ("Design U", iso.design_u and format_value(iso.design_u, "u", units)),
         ]
-        self.figures.say("\n".join(lines))
+        self.figures.say("\n".join(f"{name}: {value}" for name, value in figures if allowed and value))
         self.best_window.setChecked(analysis.settings.best_window)
 
-        estimates = [(MODELS[name], run.u) for name, run in analysis.runs.items() if run.u and allowed]
+        estimates = [
+            (MODELS[name], run.u)
+            for name, run in analysis.runs.items()
+            if run.u and run.calibrated.finished and allowed
+        ]
         self.assisted_heading.say("Model-assisted, not ISO 9869-1" if estimates else "")
         for row, (model, estimate) in zip(self.assisted.take(len(estimates)), estimates, strict=True):
             interval = wording.interval(estimate, units)
             remark = f"Model alone, 90 %: {interval}" if interval else "It gives no interval."
-            row.show_result(model.title, format_number(estimate.value, "u", units), remark, tip(model.about))
+            row.show_figure(model.title, format_number(estimate.value, "u", units), remark, tip(model.about))
         self.interval_heading.say("What the headline's interval covers" if headline else "")
         self.interval.say("\n".join(wording.uncertainty_lines(headline, units)) if headline else "")
 

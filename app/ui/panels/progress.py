@@ -3,17 +3,17 @@
 import time
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QPushButton
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton
 
 from app.core.report import wording
-from app.ui.widgets import Text
+from app.ui.widgets import Frame, Text
 
 STEPS = 1000
 
 
-class ProgressStrip(QFrame):
+class ProgressStrip(Frame):
     def __init__(self) -> None:
-        super().__init__(objectName="card")
+        super().__init__("progress")
         self.title, self.time_left = Text(role="heading"), Text(role="small")
         self.bar, self.cancel = QProgressBar(maximum=STEPS, textVisible=False), QPushButton("Cancel")
         self._first: tuple[float, float] | None = None  # the time and the share of the first report
