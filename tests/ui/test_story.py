@@ -1,12 +1,12 @@
 """A whole survey, by the controls."""
 
 import pytest
-from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
-NAME = "<b>Łódź</b> & =1+1"
+from tests.reports import AWKWARD as NAME
+from tests.reports import pages_of
 
 
 def shown_u(user):
@@ -62,7 +62,7 @@ def test_from_a_new_survey_to_its_report(user, site, qtbot, tmp_path):
 
     user.will_pick(tmp_path / "report.pdf")
     user.click(user.workspace.buttons["export_report"])
-    first_page = PdfReader(tmp_path / "report.pdf").pages[0].extract_text()
+    first_page = pages_of(tmp_path / "report.pdf")[0]
     assert all(words in first_page for words in ("Mill Lane", NAME, f"{shown[0]:.2f}", f"{shown[1]:.2f}"))
 
 
