@@ -1,25 +1,24 @@
 """Times the window as a user meets it. `app.core.benchmark.timings.window` runs this in a process of its own.
 
-Arguments: the time at which the process was started, a logger file, and a saved survey. Prints the figures as JSON.
+Arguments: the time at which the process was started, `use` or `follow`, and their files. Prints JSON.
 """
 
-import gc
 import json
 import sys
 import time
-import tracemalloc
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from app.core.benchmark.timings.timing import resident_megabytes
 from app.core.paths import USER
 from app.ui.application import Housekeeping, show_window
 from app.ui.worker import Worker
 
 TRAINING_S = 5
-UPDATES = 100
 
 
 class Stopwatch:
@@ -28,6 +27,9 @@ class Stopwatch:
         self.figures = [("Window on screen", time.time() - started, "s")]
         Housekeeping(self.window)
         self.longest_stall = 0.0
+        self.settle()
+        assert self.window.desk
+        self.desk = self.window.desk
 
     def wait_until(self, done: Callable[[], object]) -> None:
         loop, timer, last = QEventLoop(), QTimer(interval=2), time.perf_counter()
@@ -60,43 +62,49 @@ class Stopwatch:
     def note_stall(self, during: str) -> None:
         self.figures.append((f"Longest stall: {during}", self.longest_stall, "s"))
 
-    def run(self, log: Path, survey: Path) -> None:
-        self.settle()
+    def use(self, survey: Path, *logs: Path) -> None:
+        """The last log is the one panned."""
+        window, session = self.window, self.desk.session
         self.note_stall("loading the libraries")
-        window, desk = self.window, self.window.desk
-        assert desk
-        session = desk.session
-        self.time("File dropped to verdict", lambda: window.open_files([log]), lambda: session.analysis)
-        self._follow(log)
-        self._train()
+        for log in logs:
+            self.desk.command("close_survey")
+            self.time(
+                f"File dropped to verdict, {log.stem}", partial(window.open_files, [log]), lambda: session.analysis
+            )
+        self._pan(logs[-1].stem)
         self.time("Open a survey", lambda: window.open_files([survey]), lambda: session.autosave.path == survey)
         session.select(session.survey.positions[0].id)
         self.settle()
         self.time("Change position", lambda: window.command("next_position"), lambda: True)
-        window.close()
+        self._train()
 
-    def _follow(self, log: Path) -> None:
-        assert self.window.desk
-        session, held = self.window.desk.session, []
-        lines = log.with_suffix(".later").read_bytes().splitlines(keepends=True)
-        tracemalloc.start()
-        for part in (lines[:UPDATES], lines[UPDATES : 2 * UPDATES]):  # the first fills the caches
-            for line in part:
-                with log.open("ab") as file:
-                    file.write(line)
-                session.poll()
-                self.settle()
-            gc.collect()
-            held.append(tracemalloc.get_traced_memory()[0])
-        tracemalloc.stop()
-        self.figures.append(
-            ("Memory gained with each update of a followed file", (held[1] - held[0]) / UPDATES / 1e3, "kB")
-        )
+    def follow(self, log: Path, later: Path) -> None:
+        """The rows of `later` arrive one by one."""
+        self.window.open_files([log])
+        self.settle()
+        rows, began, self.figures = later.read_bytes().splitlines(keepends=True), time.perf_counter(), []
+        for number, row in enumerate(rows, start=1):
+            with log.open("ab") as file:
+                file.write(row)
+            self.desk.session.poll()
+            self.settle()
+            if number % (len(rows) // 5) == 0:
+                self.figures.append((f"Memory after {number:,} updates", resident_megabytes(), "MB"))
+        self.figures.append(("One update", (time.perf_counter() - began) / len(rows), "s"))
+
+    def _pan(self, what: str) -> None:
+        plots = self.desk.workspace.page.plots
+        actions = {action.text(): action for action in plots.actions()}
+        moves = ["Zoom in", "Later", "Earlier", "Earlier", "Later", "Zoom out"] * 25
+        began = time.perf_counter()
+        for move in moves:
+            actions[move].trigger()
+            QApplication.processEvents()
+        self.figures.append((f"Pan and zoom, {what}", len(moves) / (time.perf_counter() - began), "frames/s"))
 
     def _train(self) -> None:
-        assert self.window.desk
-        session = self.window.desk.session
-        self.window.desk.workspace.page.calibration.change("the model", model="tcn")
+        session = self.desk.session
+        self.desk.workspace.page.calibration.change("the model", model="tcn")
         self.settle()
         session.calibrate()
         until, self.longest_stall = time.perf_counter() + TRAINING_S, 0.0
@@ -107,9 +115,11 @@ class Stopwatch:
 
 
 if __name__ == "__main__":
+    started, script, *files = sys.argv[1:]
     # The user's own surveys and settings stay as they are.
     for kind in ("config", "data"):
-        setattr(type(USER), f"user_{kind}_dir", str(Path(sys.argv[2]).parent))
-    stopwatch = Stopwatch(float(sys.argv[1]))
-    stopwatch.run(*map(Path, sys.argv[2:4]))
+        setattr(type(USER), f"user_{kind}_dir", str(Path(files[0]).parent))
+    stopwatch = Stopwatch(float(started))
+    getattr(stopwatch, script)(*map(Path, files))
+    stopwatch.window.close()
     print(json.dumps(stopwatch.figures))

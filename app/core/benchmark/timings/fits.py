@@ -1,15 +1,13 @@
 """The benchmark's fits per hour on all cores, beside a plain nn.Conv1d loop that takes one fit at a time on them."""
 
-import sys
 from functools import partial
-from pathlib import Path
 
 import torch
 
 from app.core.benchmark.corpus import Site
 from app.core.benchmark.jobs import Calibration, execute
 from app.core.benchmark.plain_tcn import PlainTcn, PlainTrainer
-from app.core.benchmark.timings.timing import Timing, median_seconds
+from app.core.benchmark.timings.timing import Timing, median_seconds, resident_megabytes
 from app.core.benchmark.workers import Workers, local_workers, usable_cores
 from app.core.record import STEPS_PER_HOUR, Record
 from app.core.sensors.published.features import Scaling, cut_windows
@@ -34,8 +32,8 @@ def measure() -> list[Timing]:
                 Timing(f"plain sequential loop at {hours} h, {cores} threads, from {STEPS} steps", plain, "fits/h"),
                 Timing(f"speed-up at {hours} h", ours / plain, "×"),
             ]
-        if sys.platform == "linux":
-            timings.append(Timing("peak memory of a worker", workers.executor.submit(_peak_megabytes).result(), "MB"))
+        peak = workers.executor.submit(resident_megabytes, peak=True).result()
+        timings.append(Timing("peak memory of a worker", peak, "MB"))
     return timings
 
 
@@ -55,8 +53,3 @@ def _plain_seconds(calibration: Record, cores: int) -> float:
     seconds = STEPS * median_seconds(trainer.epoch, STEPS)
     torch.set_num_threads(threads)
     return seconds
-
-
-def _peak_megabytes() -> float:
-    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    return int(status["VmHWM"].split()[0]) * 1024 / 1e6

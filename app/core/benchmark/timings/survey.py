@@ -5,20 +5,19 @@ import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
+from app.core.benchmark.timings.inputs import ROWS_PER_DAY, walls_log
 from app.core.benchmark.timings.timing import Timing, median_seconds
 from app.core.loggers.sources import NOT_HERE, Source
 from app.core.loggers.table import forget_tables
-from app.core.simulation.cases import simulate_case
 from app.core.survey import editing
 from app.core.survey.file import SurveyFile
 from app.core.survey.model import Survey
 from app.core.survey.overview import overview
 from app.core.survey.results import analyse_survey, stale_positions, store_of
 
-POSITIONS, DAYS, ROWS_PER_DAY = 30, 30, 1440
+POSITIONS, DAYS = 30, 30
 
 
 def simulated_survey(per_logger: int = 1) -> tuple[Survey, Source]:
@@ -26,7 +25,7 @@ def simulated_survey(per_logger: int = 1) -> tuple[Survey, Source]:
     survey, downloads = Survey(title="Simulated", simulated=True), []
     for first in range(0, POSITIONS, per_logger):
         numbers = range(first, first + per_logger)
-        download = Source(f"logger-{first}.csv", _log(numbers))
+        download = Source(f"logger-{first}.csv", walls_log(numbers, DAYS))
         downloads.append(download)
         if first == 0:
             download = replace(download, content=b"".join(download.content.splitlines(True)[:-ROWS_PER_DAY]))
@@ -34,17 +33,6 @@ def simulated_survey(per_logger: int = 1) -> tuple[Survey, Source]:
             source = download.choosing(q=f"q{number}", t_in=f"in{number}", t_out=f"out{number}", delta_t=NOT_HERE)
             survey = editing.add_position(survey, editing.NewPosition(sources=[source]))
     return survey, downloads[0]
-
-
-def _log(numbers: range) -> bytes:
-    minutes, columns = np.arange(DAYS * ROWS_PER_DAY), {}
-    for number in numbers:
-        record, rng = simulate_case(number, DAYS).record, np.random.default_rng(number)
-        for name, values in (("q", record.q), ("in", record.t_in), ("out", record.t_out)):
-            each_minute = np.interp(minutes / 10, np.arange(len(values)), values)
-            columns[f"{name}{number}"] = (each_minute + rng.normal(0, 0.02, len(minutes))).round(3)
-    times = pd.date_range("2026-01-12", periods=len(minutes), freq="min", name="time")
-    return pd.DataFrame(columns, times).to_csv().encode()
 
 
 def measure() -> list[Timing]:

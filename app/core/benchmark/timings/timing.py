@@ -1,7 +1,10 @@
+import math
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -20,3 +23,11 @@ def median_seconds(job: Callable[[], object], repeats: int = 5) -> float:
         job()
         seconds.append(time.perf_counter() - began)
     return statistics.median(seconds)
+
+
+def resident_megabytes(peak: bool = False) -> float:
+    """Of this process. NaN outside Linux."""
+    if sys.platform != "linux":
+        return math.nan
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status["VmHWM" if peak else "VmRSS"].split()[0]) * 1024 / 1e6

@@ -1,4 +1,4 @@
-"""The window, off screen and in a process of its own: its start, a dropped file, its stalls and its memory."""
+"""The window, in a process of its own: its start, dropped files, panning and its stalls."""
 
 import json
 import os
@@ -8,31 +8,27 @@ import tempfile
 import time
 from pathlib import Path
 
-from app.core.benchmark.timings.reading import simulated_log
-from app.core.benchmark.timings.timing import Timing, median_seconds
+from app.core.benchmark.timings.inputs import SIZES_IN_DAYS, walls_log
+from app.core.benchmark.timings.timing import Timing
 from app.core.survey.demo import demo_survey
 from app.core.survey.file import SurveyFile
 from app.core.survey.results import analyse_survey
 
-DAYS, STEP_S = 14, 60
-PATIENCE_S = 300
+PANNED_DAYS = 60
 
 
 def measure() -> list[Timing]:
-    imports = [sys.executable, "-c", "import pandas, pyqtgraph, PySide6.QtWidgets"]
-    yardstick = Timing("T: import pandas, pyqtgraph and PySide6", median_seconds(lambda: subprocess.run(imports), 3))
     with tempfile.TemporaryDirectory() as folder:
-        log, lines, rows = (
-            Path(folder, "log.csv"),
-            simulated_log(DAYS + 1, STEP_S).splitlines(True),
-            DAYS * 86400 // STEP_S,
-        )
-        log.write_bytes(b"".join(lines[: 1 + rows]))
-        log.with_suffix(".later").write_bytes(b"".join(lines[1 + rows :]))
         survey = SurveyFile(Path(folder, "demo.fluxhop")).save(demo_survey(), analyse_survey(demo_survey()))
-        command = [sys.executable, "-m", "app.ui.stopwatch", str(time.time()), str(log), str(survey)]
-        environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
-        printed = subprocess.run(
-            command, env=environment, stdout=subprocess.PIPE, check=True, timeout=PATIENCE_S
-        ).stdout
-    return [yardstick, *(Timing(*figure) for figure in json.loads(printed))]
+        logs = {Path(folder, f"{days} days at 1 min.csv"): days for days in (*SIZES_IN_DAYS, PANNED_DAYS)}
+        for log, days in logs.items():
+            log.write_bytes(walls_log([1], days))
+        return in_the_window("use", survey, *logs)
+
+
+def in_the_window(script: str, *files: Path) -> list[Timing]:
+    """Off screen, unless QT_QPA_PLATFORM says otherwise."""
+    command = [sys.executable, "-m", "app.ui.stopwatch", str(time.time()), script, *map(str, files)]
+    environment = {"QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "default.warning=false", **os.environ}
+    printed = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
+    return [Timing(*figure) for figure in json.loads(printed)]
