@@ -93,9 +93,13 @@ def _spliced(by_plate: dict[str, Record], placements: Sequence[Placement]) -> Re
         records[0].temperatures,
         tuple(dict.fromkeys(note for record in records for note in record.notes)),
         tuple(dict.fromkeys(event for record in records for event in record.clock_events)),
+        max(record.flux_reach for record in records),
     )
     for placement in placements:
-        steps, record = _steps(whole, placement.start, placement.end), by_plate[placement.plate]
+        record = by_plate[placement.plate]
+        # A slow logger's steps beside a move are interpolated from a reading on the other wall.
+        margin = record.flux_reach * STEP
+        steps = _steps(whole, placement.start and placement.start + margin, placement.end and placement.end - margin)
         whole.q[steps] = on_grid(record, record.q)[steps]
     return whole
 

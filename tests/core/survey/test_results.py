@@ -37,6 +37,14 @@ def test_a_position_that_cannot_be_analysed_holds_the_message():
     assert results["position-2"].analysis.verdict.name == "wait"
 
 
+def test_a_slow_loggers_flux_is_not_interpolated_across_a_move():
+    hourly = readings(60, lambda h: np.where(h < 50, 1.0, 3.0))[::6]
+    survey = editing.move_plate(editing.survey_from_sources([log(hourly)]), PLATE, at(50), None)
+    record = position_record(survey, FIRST)
+    assert np.nanmax(record.q / record.delta_t) < 1.01
+    assert record.flux_reach == 5
+
+
 def test_it_can_be_cancelled(demo):
     with pytest.raises(Cancelled):
         analyse_survey(demo[0], progress=Progress(cancelled=lambda: True))
