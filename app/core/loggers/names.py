@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from app.core.loggers.sources import Role
 
@@ -25,7 +26,11 @@ _BY_PRODUCT = re.compile(
     r"|sw|lw|solar|rad|radiation|irradiance|pyran\w*|ghi|global)\b"
 )
 
+# Every position on a wide logger asks about all of its columns again.
+_remembered = lru_cache(maxsize=4096)
 
+
+@_remembered
 def words_of(name: str) -> str:
     """Lower case, one space between words: `TempOut2_Avg` gives `temp out 2 avg`."""
     name = unicodedata.normalize("NFKC", name).replace("∆", "Δ")
@@ -37,10 +42,12 @@ def is_time_name(name: str) -> bool:
     return bool(_TIME.search(words_of(name)))
 
 
+@_remembered
 def is_flux_name(name: str) -> bool:
     return bool(_FLUX.search(words_of(name))) and "temp" not in name.lower()
 
 
+@_remembered
 def is_temperature_name(name: str) -> bool:
     """`Outside` alone is a temperature; `Wind outside` is not."""
     words = rest = words_of(name)
@@ -53,11 +60,13 @@ def is_surface_name(name: str) -> bool:
     return bool(_SURFACE.search(words_of(name)))
 
 
+@_remembered
 def is_by_product(name: str) -> bool:
     """Dew point, radiation, a standard deviation: what shares a unit with a reading and is none."""
     return bool(_BY_PRODUCT.search(words_of(name)))
 
 
+@_remembered
 def side_of(name: str) -> Role | None:
     """Which temperature the name points to."""
     words = words_of(name)
