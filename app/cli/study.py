@@ -16,4 +16,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     table = importlib.import_module(f"app.core.benchmark.{args.topic}_study").run(progress=terminal_progress())
-    print(f"On simulated data: {STUDIES[args.topic]}\n{table.round(2).to_string()}")
+    print(f"On simulated data: {STUDIES[args.topic]}\n{table.round(3).to_string()}")

@@ -10,7 +10,7 @@ from app.core.continuation import ModelRun, outside_calibrated_range, run_model
 from app.core.progress import SILENT, Progress
 from app.core.quality.faults import Fault
 from app.core.quality.screening import screen, screen_temperatures
-from app.core.record import STEPS_PER_HOUR, Floats, Mask, Record
+from app.core.record import STEPS_PER_DAY, STEPS_PER_HOUR, Floats, Mask, Record
 from app.core.sensors.catalogue import DEFAULT_MODEL, MODELS
 from app.core.sensors.interface import Estimate, State
 from app.core.sensors.store import Calibrated, CalibrationStore
@@ -56,6 +56,11 @@ class Analysis:
     def run(self) -> ModelRun | None:
         """Of the chosen model, if it has been calibrated."""
         return self.runs.get(self.settings.model)
+
+    @property
+    def first_plotted(self) -> int:
+        """Probes can be up for weeks before a plate comes. A day of that is enough to show."""
+        return max(int(np.isfinite(self.as_read.q).argmax()) - STEPS_PER_DAY, 0)
 
     @property
     def untrained(self) -> tuple[str, ...]:

@@ -53,8 +53,9 @@ def gate_verdict(checks: tuple[Check, ...], hours: float, free_at: pd.Timestamp 
     if not failed:
         reason = f"The {hours:.0f} h calibration passes every reliability test."
         return Verdict("move", (reason,), "Move the plate to the next wall, and leave the temperature probes here.")
-    # Tests that cannot be made yet only repeat that the hours are short.
     told = [check for check in failed if check.status == "failed"] or failed
+    if told[0].name == "hours":  # the other tests would only repeat that the hours are short
+        told = told[:1]
     if free_at is None:
         next_step = "Leave the plate on. A steady room temperature and a larger ΔT shorten the wait."
     else:
@@ -80,6 +81,8 @@ def position_verdict(screened: Screened, iso: IsoAssessment, calibration: Verdic
 def _fix(faults: tuple[Fault, ...]) -> Verdict:
     choices = " or ".join(f"“{remedy.label}”" for remedy in faults[0].remedies)
     next_step = f"Check the set-up, then choose {choices}." if choices else "Check the set-up and the import's units."
+    if faults[0].kind == "reversed":
+        next_step = "Look which it is, leave the sensors as they are, and correct the readings for it."
     if faults[0].kind == "sun_on_plate":
         next_step = "For glazing, set the element to light and give its night hours. On a wall, shade the plate."
     return Verdict("fix", tuple(fault.message for fault in faults), next_step, faults[0])
@@ -89,4 +92,4 @@ def _shortfall(check: Check) -> str:
     if check.value is None:
         return check.reason
     bound = "at least" if check.at_least else "at most"
-    return f"{check.title} is {check.value:.1f} {check.unit}, and must be {bound} {check.limit:g} {check.unit}."
+    return f"{check.title} is {round(check.value, 1):g} {check.unit}, and must be {bound} {check.limit:g} {check.unit}."

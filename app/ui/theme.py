@@ -166,6 +166,11 @@ def _window_style(theme: Theme) -> str:
             width: 12px; height: 12px; border: 1px solid {theme.disabled}; background: {theme.surface};
         }}
         QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+        QRadioButton::indicator:checked {{
+            width: 6px; height: 6px; border: 4px solid {theme.accent}; border-radius: 7px; background: {theme.surface};
+        }}
+        QLineEdit {{ border: {line}; border-radius: 3px; padding: 2px; background: {theme.surface}; }}
+        QLineEdit:focus {{ border-color: {theme.accent}; }}
         QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QScrollBar {{ background: {theme.surface}; }}
         QScrollBar:vertical {{ width: 10px; }}

@@ -88,7 +88,7 @@ def test_commands_at_random_moments_leave_the_right_result(user, site, monkeypat
 
 def test_undo_takes_back_the_edit_but_not_the_new_readings(user, site):
     user.drop(site.download(54, sign=-1))
-    assert (user.banner.u.text(), user.primary.text()) == ("No U-value", "Reverse the plate")
+    assert (user.banner.u.text(), user.primary.text()) == ("No U-value", "Correct for a reversed plate")
     user.click(user.primary)
     assert user.session.analysis.verdict.name == "move"
     site.download(60, sign=-1)

@@ -110,7 +110,7 @@ TRIALS = (
 
 
 def run(
-    records: Sequence[Record] | None = None, cases: int = 200, seed: int = 0, progress: Progress = SILENT
+    records: Sequence[Record] | None = None, cases: int = 300, seed: int = 10_000, progress: Progress = SILENT
 ) -> pd.DataFrame:
     """One row a trial, on 48 h windows of clean `records`, or of as many simulated `cases`. Rates are shares of 1.
 

@@ -15,9 +15,10 @@ HANDICAP_OF_SWAPPED, HANDICAP_OF_BOTH = 2, 4
 BACKFLOW_W_M2, BACKFLOW_FADES_H, LASTING_BACKFLOW_W_M2 = 15, 12, 3
 FIT_ALONE_DECIDES_H = 36
 
-REVERSE = Remedy("Reverse the plate", Edits(reverse_flux=True))
-SWAP = Remedy("Swap the probes", Edits(swap_probes=True))
-BOTH = Remedy("Reverse the plate and swap the probes", Edits(reverse_flux=True, swap_probes=True))
+# Worded as corrections: a plate turned over on the wall as well would be wrong again from then on.
+REVERSE = Remedy("Correct for a reversed plate", Edits(reverse_flux=True))
+SWAP = Remedy("Correct for swapped probes", Edits(swap_probes=True))
+BOTH = Remedy("Correct for both", Edits(reverse_flux=True, swap_probes=True))
 
 
 def find_polarity(steps: Rows, swapped_steps: Rows) -> list[Finding]:

@@ -37,9 +37,7 @@ def position_chart(analysis: Analysis, units: Units = "si") -> Drawing:
     ]
     if running := _running_u(analysis):
         panels.append(_in_units(running, "u", units))
-    # Probes can be up for weeks before a plate comes. A day of that is enough to show.
-    first = max(int(np.isfinite(analysis.as_read.q).argmax()) - STEPS_PER_DAY, 0)
-    return Chart(analysis.record, first, WIDTH, _timeline(analysis, left_out), panels).drawing
+    return Chart(analysis.record, analysis.first_plotted, WIDTH, _timeline(analysis, left_out), panels).drawing
 
 
 def left_out_readings(analysis: Analysis) -> Record:

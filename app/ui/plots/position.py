@@ -71,8 +71,8 @@ class PositionPlots(QWidget):
         self._redraw()
 
     def show_analysis(self, analysis: Analysis | None, keep_view: bool = False) -> None:
-        """With `keep_view`, a view of everything grows with the record, and one of its end moves along with it."""
-        (left, right), (first, end) = self.view_range, self._extent
+        """With `keep_view`, a view of all the flux grows with the record, and one of its end moves along with it."""
+        (left, right), end = self.view_range, self._extent[1]
         self._analysis = analysis
         self._origin, self._steps = (clock_seconds(analysis.record.start), len(analysis.record)) if analysis else (0, 0)
         new_first, new_end = self._extent
@@ -80,13 +80,15 @@ class PositionPlots(QWidget):
             panel.setLimits(xMin=new_first, xMax=new_end, minXRange=NARROWEST_S)
         self._redraw()
         at_end = right >= end - STEP_S / 2
-        if not keep_view or (at_end and left <= first + STEP_S / 2):
-            self.show_all()
+        opening = new_first + STEP_S * (analysis.first_plotted if analysis else 0)
+        if not keep_view:
+            self._look_at(opening, new_end)
+            self.exclude_action.setChecked(False)
+        elif at_end and left <= opening + STEP_S / 2:
+            self._look_at(max(left, new_first), new_end)
         else:
             growth = new_end - end if at_end else 0
             self._look_at(left + growth, right + growth)
-        if not keep_view:
-            self.exclude_action.setChecked(False)
 
     def show_all(self) -> None:
         self._look_at(*self._extent)

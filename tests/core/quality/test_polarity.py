@@ -9,12 +9,12 @@ from app.core.quality.screening import screen
 
 @pytest.mark.parametrize("outdoors", [4, 32])
 @pytest.mark.parametrize("u", [0.15, 2.0])
-@pytest.mark.parametrize("remedy", ["Reverse the plate", "Swap the probes"])
+@pytest.mark.parametrize("remedy", ["Correct for a reversed plate", "Correct for swapped probes"])
 def test_the_right_remedy_comes_first_and_restores_the_record(wall, outdoors, u, remedy):
     record = wall(48, u, outdoors)
     assert screen(record).faults == ()
     swapped = replace(record, t_in=record.t_out, t_out=record.t_in)
-    spoilt = replace(record, q=-record.q) if remedy == "Reverse the plate" else swapped
+    spoilt = replace(record, q=-record.q) if "plate" in remedy else swapped
     screened = screen(spoilt)
     assert not screened.hard_faults
     assert screened.polarity.remedies[0].label == remedy

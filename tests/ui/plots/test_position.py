@@ -141,6 +141,13 @@ def test_the_view_is_kept_while_the_record_grows(plots, analysis, record):
     assert after == (end - (before[1] - before[0]), end)
 
 
+def test_the_view_opens_a_day_before_a_plate_that_came_late(plots, record):
+    plots.show_analysis(analyse(record.with_flux_only(np.arange(len(record)) >= 400)))
+    assert plots.view_range[0] == clock_seconds(record.time_at(400 - 144))
+    plots.show_all()
+    assert plots.view_range[0] == clock_seconds(record.start)
+
+
 def test_short_and_fluxless_records_and_none_can_be_shown(plots, record):
     for short in (record[:30].without_flux(), replace(record[:30], t_out=np.full(30, np.nan))):
         plots.show_analysis(analyse(short))
