@@ -7,7 +7,7 @@ from app.core.errors import InputError
 from app.core.loggers.clock import MAX_RECORD, Timeline, duration, timeline_of
 from app.core.loggers.roles import Casting
 from app.core.loggers.sources import Question
-from app.core.loggers.stamps import HOUR, written
+from app.core.loggers.stamps import HOUR, MAX_UTC_OFFSET_H, written
 
 
 def aligned(files: Sequence[Casting]) -> tuple[list[Timeline], timezone | None]:
@@ -78,6 +78,8 @@ def _join_zones(files: Sequence[Casting], lines: Sequence[Timeline]) -> timezone
                 "utc_offset",
                 [(float(hours), f"{hours:+g}") for hours in likely],
             )
+        if max(abs(zone), abs(answer or 0)) > MAX_UTC_OFFSET_H:
+            raise InputError(f"{file.source.name}: no clock is over {MAX_UTC_OFFSET_H} h from UTC. Check --utc-offset.")
         zones.append(zone)
     # The site's own clock if the user gave it, and otherwise that of the earliest reading.
     ranked = zip(chosen, zones, lines, strict=True)

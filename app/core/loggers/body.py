@@ -25,7 +25,7 @@ class Body:
 
 
 def read_body(lines: bytes, layout: Layout) -> Body:
-    """`lines` is UTF-8, and starts with the table's first row."""
+    """`lines` is UTF-8, and starts with the table's first row. Raises ValueError where the rows cannot be split."""
     if b'"' in lines:
         lines = _without_open_quotes(lines)
     if layout.separator == " ":
@@ -55,6 +55,8 @@ def read_body(lines: bytes, layout: Layout) -> Body:
         if timed:
             stamps.append(_stamp(*(fields_of(chunk[str(column)].to_numpy()) for column in timed)))
         numbers.append({column: to_numbers(chunk[str(column)], decimal) for column in columns})
+    if b'"' in lines and chunk.index.stop < lines.count(b"\n"):
+        raise ValueError("a quoted cell has swallowed rows")
     return Body(
         Fields.joined(stamps) if timed else None,
         {column: np.concatenate([part[column][0] for part in numbers]) for column in columns},

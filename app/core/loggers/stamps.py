@@ -17,6 +17,7 @@ Times = npt.NDArray[np.int64]
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 YEAR = 365 * DAY
 NO_TIME = -(2**62)
+MAX_UTC_OFFSET_H = 14
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 ELAPSED_UNITS = {"ms": 1, "s": SECOND, "min": MINUTE, "h": HOUR, "d": DAY}
 _SPREADSHEET_DAY_OF_1970 = 25569
@@ -93,10 +94,11 @@ def _read_alike(characters: npt.NDArray[np.uint8], rows: npt.NDArray[np.intp], f
         hour = np.where(hour > 12, hour, hour % 12 + 12 * spelling.afternoon)
     clock = hour * HOUR + minute * MINUTE + second * SECOND + number((at, at + digits)) * 10 ** (3 - digits)
     possible = (minute < 60) & (second <= 60) & ((clock <= DAY) | (spelling.form == DateForm.NONE))
-    fields.clock[rows] = np.where(possible, clock, NO_TIME)
     if spelling.zone:
         sign, hours, minutes = spelling.zone
         fields.zone[rows] = sign * (number(hours) * HOUR + number(minutes) * MINUTE)
+        possible &= np.abs(fields.zone[rows]) <= MAX_UTC_OFFSET_H * HOUR
+    fields.clock[rows] = np.where(possible, clock, NO_TIME)
 
 
 def dated_times(source: Source, fields: Fields, notes: list[str]) -> Times:

@@ -104,7 +104,13 @@ def _read(source: Source) -> Table:
     headings = headings_of(layout)
     lines = text.encode().split(b"\n", len(layout.above))[-1]
     del text
-    body = read_body(lines, layout)
+    try:
+        body = read_body(lines, layout)
+    except ValueError:
+        raise InputError(
+            f"{source.name}: its rows cannot be split into columns, as happens with a stray quotation mark or a "
+            "damaged line. Export it again, or mend it in a text editor."
+        ) from None
     numbers = np.arange(len(layout.above) + 1, len(layout.above) + 1 + _length(body))
     notes = [f"sheet “{sheet}” was read"] if sheet else []
 

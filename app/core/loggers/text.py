@@ -5,6 +5,7 @@ import io
 import math
 import re
 import zipfile
+import zlib
 from datetime import timedelta
 
 import charset_normalizer
@@ -14,6 +15,7 @@ from app.core.loggers.sources import Source, refuse_oversize
 
 MAX_SHEET_CELLS = 20_000_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError, OSError)  # damage, or a password
 
 
 def is_workbook(content: bytes) -> bool:
@@ -52,7 +54,7 @@ def _workbook_sheets(source: Source) -> dict[str, str]:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
         return {name: _as_text(sheet.to_python(skip_empty_area=False)) for name, sheet in sheets.items()}
-    except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (python_calamine.CalamineError, *_ZIP_ERRORS) as error:
         raise InputError(
             f"{source.name} cannot be read as a workbook ({error}). Save it again as xlsx or CSV, with no password."
         ) from None

@@ -208,6 +208,9 @@ REFUSED = {
     "commas both separate": lambda f: f.to_csv().replace(".", ","),
     "line 101: a second table": lambda f: f[:99].to_csv() + f[99:][["q", "t_in", "t_out"]].to_csv(),
     "second time column": lambda f: f.assign(other=f.index + pd.Timedelta(hours=3), probe=1.5),
+    "stray quotation mark": lambda f: f[:50].to_csv() + '1,2",3,"4\n' + f[50:].to_csv(header=False),
+    "rows cannot be split": lambda f: f[:50].to_csv() + ('1,2",3,"4\n' + f[50:60].to_csv(header=False) + '5","6"7"\n'),
+    "Save it again as xlsx": lambda f: zipped(sheet="rows")[:30] + zipped(sheet="rows")[33:],
     "share each time": lambda f: f.to_csv(date_format="%Y-%m-%d"),
 }
 
@@ -217,6 +220,11 @@ def test_bad_input_names_its_cause(log, saved, cause):
     with pytest.raises(InputError, match=cause) as refusal:
         build_record([saved(REFUSED[cause](log()))])
     assert "log.csv" in str(refusal.value)
+
+
+def test_a_row_in_a_zone_that_does_not_exist_is_skipped(log, saved):
+    text = log().to_csv(date_format="%Y-%m-%d %H:%M+01:00").replace("+01:00", "+25:00", 1)
+    assert "no time that can be read were skipped: line 2" in " ".join(build_record([saved(text)]).notes)
 
 
 def test_files_that_cannot_be_loaded(tmp_path):
