@@ -1,8 +1,12 @@
 """The `fluxhop` command. Each sub-command is a module with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import atexit
+import gc
 import importlib
+import io
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from logging.handlers import RotatingFileHandler
@@ -24,6 +28,11 @@ OVERVIEW = "commands (each has its own --help):\n" + "\n".join(f"  {name:10}{job
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a file or a pipe in a code page with no Δ
+    # The libraries make many lasting objects. Collecting among them, then and at exit, is a fifth of a run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
@@ -45,9 +54,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         handler = RotatingFileHandler(log, maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True)
         logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s %(levelname)s %(message)s")
         command.run(args)
+        print(end="", flush=True)
     except InputError as error:
         print(f"fluxhop: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         print(f"fluxhop: {error.filename or 'file'}: {error.strerror or error}. Check the path.", file=sys.stderr)
         return 2

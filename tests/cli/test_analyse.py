@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -73,6 +74,15 @@ def test_mendable_input_exits_2_and_leaves_the_file_alone(log, capsys, monkeypat
 def test_it_runs_without_qt(log):
     script = f"import sys, app.cli.main as m; m.main(['analyse', {str(log)!r}]); sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_output_survives_a_legacy_code_page_and_a_closed_pipe(log):
+    command = [sys.executable, "-m", "app", "inspect", log.rename(log.with_name("Łódź.csv"))]
+    legacy = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "Łódź" in legacy.stdout.decode()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as unread:
+        unread.stdout.close()
+        assert (unread.stderr.read(), unread.wait()) == (b"", 0)
 
 
 def test_simulated_records_can_be_analysed(tmp_path, capsys):
