@@ -1,7 +1,10 @@
 """Starts Qt, shows the window, and runs until it is closed."""
 
+import ctypes
 import gc
+import importlib.util
 import logging
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -43,9 +46,7 @@ class Housekeeping(QObject):
 
     @Slot()
     def _warm_up(self) -> None:
-        from app.core.sensors.catalogue import DEFAULT_MODEL, load_model
-
-        self._worker.start(lambda progress: load_model(DEFAULT_MODEL))
+        self._worker.start(_load_default_model)
 
     @Slot()
     def _begin_collecting(self) -> None:
@@ -60,6 +61,16 @@ class Housekeeping(QObject):
     def _report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         logging.error("The window met an error", exc_info=(kind, error, trace))
         self.crashed.emit(error)
+
+
+def _load_default_model(progress: object) -> None:
+    from app.core.sensors.catalogue import DEFAULT_MODEL, load_model
+
+    # An import holds the interpreter while a library loads: 0.25 s for torch's. A call through ctypes does not.
+    if sys.platform == "linux" and (torch := importlib.util.find_spec("torch")) and torch.origin:
+        for name, mode in (("libtorch_global_deps.so", os.RTLD_GLOBAL), ("libtorch.so", os.RTLD_LOCAL)):
+            ctypes.CDLL(None).dlopen(bytes(Path(torch.origin).parent / "lib" / name), os.RTLD_NOW | mode)
+    load_model(DEFAULT_MODEL)
 
 
 def show_window(app: QApplication) -> MainWindow:
