@@ -25,6 +25,7 @@ class Case:
     layers: tuple[Layer, ...]
     u: float  # air to air, with the films that this element has
     steady_ratio: float  # q/ΔT under a held ΔT: `u` for air temperatures, the conductance for surface ones
+    stored: Floats  # W/m²: the part of the record's flux that goes into the element's mass, or comes out of it
 
 
 def simulate_case(
@@ -55,8 +56,10 @@ def simulate_case(
 
     t_si, t_se = inside - q * rsi, outside + q_outer * rse
     t_in, t_out = (t_si, t_se) if temperatures == "surface" else (inside, outside)
+    stored = q - chain.u * (inside - outside)
     if not perfect_sensors:
-        q = q + _sideways(rng, conduction, chain.u, inside) * (kind != "glazing")
+        sideways = _sideways(rng, conduction, chain.u, inside) * (kind != "glazing")
+        q, stored = q + sideways, stored + sideways
         if temperatures == "air":
             t_in, t_out = _indoor_probe(rng, room, t_si, mess), _outdoor_probe(rng, weather, t_se)
         grade = min(rng.random() * (0.6 + 0.5 * mess), 1)
@@ -66,7 +69,7 @@ def simulate_case(
     start = pd.Timestamp(2026, 1, 12, start_hour)
     record = Record(start, t_in[run_in:], t_out[run_in:], q[run_in:], temperatures, (SIMULATED_NOTE,))
     steady_ratio = chain.u if temperatures == "air" else 1 / sum(layer.resistance for layer in layers)
-    return Case(record, kind, layers, chain.u, steady_ratio)
+    return Case(record, kind, layers, chain.u, steady_ratio, stored[run_in:])
 
 
 def _room_side(rng: np.random.Generator, room: Room, weather: Weather, mess: float) -> Floats:

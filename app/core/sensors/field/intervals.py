@@ -8,7 +8,7 @@ from app.core.sensors.field import columns as physical
 from app.core.sensors.field.network import HIDDEN, Design, masked_mean, squash
 from app.core.sensors.field.site import Site
 
-COVERAGE = 0.9
+COVERAGE = 0.915  # a little over 90 %, since real sites hold what the simulator lacks
 CONTEXT = 48
 SITE_CUES = 8
 WEATHER_CUES = 7

@@ -27,6 +27,7 @@ class Batch:
     measured: Tensor  # (case, calibration step): 1 where the flux may be used
     surface: Tensor  # (case,)
     steady_ratio: Tensor  # (case,), the truth
+    settled_ratio: Tensor  # (case,): Σq/ΣΔT without the stored heat, which a long test with these sensors would give
 
     @property
     def end(self) -> int:
@@ -41,12 +42,13 @@ class Practice:
 
     @classmethod
     def simulated(cls, seeds: Sequence[int], progress: Progress = SILENT) -> "Practice":
-        readings = np.empty((len(seeds), 3, CASE_DAYS * DAY), dtype=np.float32)
+        readings = np.empty((len(seeds), 4, CASE_DAYS * DAY), dtype=np.float32)
         steady_ratio, surface = np.empty(len(seeds)), np.array(seeds) % SURFACE_EVERY == 0
         for row, seed in enumerate(seeds):
             progress.report(row / len(seeds), "Simulating")
             case = simulate_case(seed, CASE_DAYS, temperatures="surface" if surface[row] else "air")
-            readings[row], steady_ratio[row] = (case.record.t_in, case.record.t_out, case.record.q), case.steady_ratio
+            readings[row] = case.record.t_in, case.record.t_out, case.record.q, case.stored
+            steady_ratio[row] = case.steady_ratio
         return cls(readings, steady_ratio, surface)
 
     def batch(self, rng: np.random.Generator, cases: int, longest_days: float = 6) -> Batch:
@@ -58,15 +60,22 @@ class Practice:
         while len(rows) < cases:
             index = rng.integers(len(self.readings))
             first = 0 if rng.random() < 0.3 else rng.integers(CASE_DAYS * DAY - steps + 1)
-            t_in, t_out, q = readings = self.readings[index, :, first : first + steps].copy()
+            t_in, t_out, q, stored = readings = self.readings[index, :, first : first + steps].copy()
             if abs((t_in - t_out)[:end].mean()) < MIN_GRADIENT_K:
                 continue
+            ratios = self.steady_ratio[index], _settled_ratio(q - stored, t_in - t_out)
             measured = _measured_steps(rng, end)
             _soil(rng, readings, measured)
             # Plates sit on thermal bridges and foil, and are calibrated wrongly; the ratio they see is the target.
             gain = np.exp(rng.normal(0, 0.12))
-            rows.append((t_in, t_out, gain * q, measured, self.surface[index], gain * self.steady_ratio[index]))
+            rows.append((t_in, t_out, gain * q, measured, self.surface[index], *(gain * ratio for ratio in ratios)))
         return Batch(*(torch.tensor(np.array(part), dtype=torch.float32) for part in zip(*rows, strict=True)))
+
+
+def _settled_ratio(passed: Floats, delta_t: Floats) -> float:
+    """Days count by their gradient, so that a spell with none cannot make the ratio meaningless."""
+    passed, delta_t = (x[: len(x) // DAY * DAY].reshape(-1, DAY).mean(1) for x in (passed, delta_t))
+    return float(passed @ delta_t / (delta_t @ delta_t))
 
 
 def _measured_steps(rng: np.random.Generator, end: int) -> Mask:

@@ -76,7 +76,9 @@ def continuation_loss(network: FieldNetwork, batch: Batch) -> Tensor:
     later = design.columns[:, batch.end :] @ torch.stack([fit.posterior.mean for fit in fits], dim=-1)
     size = batch.steady_ratio * (batch.t_in - batch.t_out)[:, batch.end :].abs().mean(1)
     error = (later - batch.q[:, batch.end :, None]) / size[:, None, None]
-    steady_error = torch.stack([fit.steady_ratio for fit in fits], dim=-1) / batch.steady_ratio[:, None] - 1
+    # Aimed at the true U, it would learn to correct real probes for where the simulator tends to hang them.
+    steady_error = torch.stack([fit.steady_ratio - batch.settled_ratio for fit in fits], dim=-1)
+    steady_error = steady_error / batch.steady_ratio[:, None]
     # The floors stop a lucky hit from counting for more than a result that is as good as anyone needs.
     terms = (error.square().mean(1) + 0.01**2).log()
     terms += 0.35 * (error.mean(1).square() + 0.02**2).log() + 0.35 * (steady_error.square() + 0.03**2).log()
