@@ -28,7 +28,7 @@ class LookCommands(Commands):
             self.window,
             f"fluxhop {current_versions().software['fluxhop']}\n"
             "In-situ U-values (ISO 9869-1) with fewer heat-flux plates than walls.\n\n"
-            f"New surveys are saved in {USER.user_data_path}\nThe log is in {USER.user_log_path}",
+            f"New surveys are saved under {USER.user_data_path}\nThe log is in {USER.user_log_path}",
         )
 
     def _step(self, by: int) -> None:
