@@ -5,9 +5,10 @@ import json
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from app.core.errors import InputError
-from app.core.loggers.names import side_of
+from app.core.loggers.names import is_surface_name, side_of
 from app.core.loggers.sources import ROLES, Source
 from app.core.loggers.table import Table, read_table
 from app.core.paths import USER
@@ -30,7 +31,7 @@ def recalled(source: Source, existing: Sequence[Source] = ()) -> Source:
     try:
         path = _path(source, read_table(source))
         alike = [_mapping(other) for other in existing if _path(other, read_table(other)) == path]
-        mapping = alike[-1] if alike else json.loads(path.read_text(encoding="utf-8"))
+        mapping = alike[-1] if alike else _without_surface_probes(json.loads(path.read_text(encoding="utf-8")))
         return source.choosing(**{name: mapping[name] for name in _OF_THE_LOGGER})
     except (InputError, OSError, ValueError, LookupError, TypeError):
         return source  # a file that cannot be read yet, or nothing usable remembered
@@ -38,6 +39,11 @@ def recalled(source: Source, existing: Sequence[Source] = ()) -> Source:
 
 def _mapping(source: Source) -> dict[str, str | float | None]:
     return {name: getattr(source.choices, name) for name in _OF_THE_LOGGER}
+
+
+def _without_surface_probes(mapping: dict[str, Any]) -> dict[str, Any]:
+    """Air or surface is not remembered, and a column that counts as chosen would be taken for air unasked."""
+    return mapping | {role: None for role in ROLES if role != "q" and is_surface_name(mapping[role] or "")}
 
 
 def _path(source: Source, table: Table) -> Path:

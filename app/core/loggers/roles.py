@@ -15,6 +15,7 @@ from app.core.record import Temperatures
 
 _SIDES: tuple[Role, ...] = ("t_in", "t_out")
 _ROOM_CELSIUS = (15, 28)
+_SURFACE_HINT = "Its name suggests a surface probe; if so, choose surface temperatures (--temperatures surface)."
 _STEADIER = 2  # how many times more one temperature must vary to count as the less steady
 
 
@@ -22,7 +23,7 @@ class Casting:
     """One file's roles: those chosen, those suggested, and those still in doubt."""
 
     def __init__(self, source: Source, table: Table, temperatures: Temperatures) -> None:
-        self.source, self.table = source, table
+        self.source, self.table, self.temperatures = source, table, temperatures
         self.channels: dict[Role, Channel] = {}
         self.questions: dict[Role, Question] = {}
         self.notes: list[str] = []
@@ -36,14 +37,17 @@ class Casting:
             fitting = [c for c in named if is_surface_name(c.description) == (temperatures == "surface")]
             if not self.is_open(role) or (role == "delta_t" and all(side in self.channels for side in _SIDES)):
                 continue
-            if named and not fitting and temperatures == "air" and role != "delta_t":
-                hint = "Its name suggests a surface probe; if so, choose surface temperatures (--temperatures surface)."
-                self.ask(role, named, hint)
+            if named and not fitting and temperatures == "air":
+                self.ask(role, named, _SURFACE_HINT)
             else:
                 self._take_only(role, fitting or named)
 
     def is_open(self, role: Role) -> bool:
         return self.source.choices.column(role) is None and role not in self.channels and role not in self.questions
+
+    def would_pass_for_air(self, name: str) -> bool:
+        """Surface temperatures taken for air give too high a U, and no check on the readings can tell."""
+        return self.temperatures == "air" and is_surface_name(name)
 
     def spare_temperatures(self) -> list[Channel]:
         return [
@@ -81,6 +85,8 @@ class Casting:
             self.ask(role, self.table.channels, f"“{channel.name}” cannot have two roles.")
         else:
             self.channels[role] = channel
+            if role != "q" and self.would_pass_for_air(channel.description):
+                self.notes.append(f"“{channel.name}” is named like a surface probe, and was taken for air, as chosen")
 
     def _take_only(self, role: Role, channels: list[Channel]) -> None:
         channels = [channel for channel in channels if channel.mean is not None] or channels
@@ -95,9 +101,13 @@ def cast(sources: Sequence[Source], tables: Sequence[Table], temperatures: Tempe
     castings = [Casting(source, table, temperatures) for source, table in zip(sources, tables, strict=True)]
     for casting in castings:
         _defer_to_chosen(casting, castings)
-        side, unnamed = side_of(PurePath(casting.source.name).stem), casting.unnamed_temperatures()
+        stem = PurePath(casting.source.name).stem
+        side, unnamed = side_of(stem), casting.unnamed_temperatures()
         if side in _SIDES and len(unnamed) == 1 and casting.is_open(side) and not _sides(casting):
-            _guess(casting, side, unnamed[0], "the file's name")
+            if casting.would_pass_for_air(stem):
+                casting.ask(side, unnamed, _SURFACE_HINT)
+            else:
+                _guess(casting, side, unnamed[0], "the file's name")
     missing = _missing_sides(castings)
     for casting in castings:
         # A file of nothing else is there for its temperatures, even when other files have some.
@@ -198,5 +208,8 @@ def _is_indoors(channel: Channel, other: Channel) -> bool:
 
 
 def _guess(casting: Casting, role: Role, channel: Channel, ground: str) -> None:
+    if casting.would_pass_for_air(channel.description):
+        casting.ask(role, [channel], _SURFACE_HINT)
+        return
     casting.channels[role] = channel
     casting.notes.append(f"“{channel.name}” was taken for the {ROLES[role]}, from {ground}")
