@@ -18,6 +18,7 @@ from app.core.settings import Settings
 from app.core.standards.assessment import IsoAssessment, assess, withheld
 from app.core.standards.average import running_u
 from app.core.standards.results import MethodResult
+from app.core.standards.sums import ratio_over
 from app.core.standards.uncertainty import Budget, combined_interval, sensor_budget
 from app.core.verdict import Verdict, position_verdict
 
@@ -79,7 +80,8 @@ def analyse(
     `train`, and meanwhile gives whole Analysis objects to `progress.on_preview`."""
     settings, store = settings or Settings(), store or CalibrationStore()
     element = settings.element
-    screened = screen(record, settings.edits, night_only(record, element))
+    night = night_only(record, element)
+    screened = screen(record, settings.edits, night)
     temperatures = screen_temperatures(record.without_flux(), settings.edits)
     iso = assess(screened.record, element, settings.best_window)
     calibration = find_calibration(record, settings, store, progress)
@@ -90,7 +92,8 @@ def analyse(
     runs = {}
     if calibration.can_fit:
         runs[DEFAULT_MODEL] = run(store.calibrate(DEFAULT_MODEL, calibration.record, settings.seed, SILENT))
-    contradiction = _contradiction(runs.get(DEFAULT_MODEL))
+    compared = screened.record if night is None else screened.record.with_flux_only(night)
+    contradiction = _contradiction(runs.get(DEFAULT_MODEL), compared)
     verdict = position_verdict(screened, iso, calibration.verdict, contradiction)
     if not verdict.allows_u:
         iso = withheld(iso, "The verdict allows no U-value.")
@@ -148,9 +151,15 @@ def with_unfinished_runs(analysis: Analysis, preview: Analysis) -> Analysis:
     return replace(analysis, runs=analysis.runs | unfinished)
 
 
-def _contradiction(run: ModelRun | None) -> str:
+def _contradiction(run: ModelRun | None, measured: Record) -> str:
     if not (run and run.comparison and run.continuation and run.comparison.hours >= CONTRADICTION_HOURS):
         return ""
+    steps = np.flatnonzero(measured.measured & np.isfinite(run.q))
+    if run.u and ratio_over(replace(measured, q=run.q), steps) > 0 and np.isnan(ratio_over(measured, steps)):
+        return (
+            f"Over the {run.comparison.hours:.0f} h measured after the calibration the flux runs against ΔT, and the "
+            "virtual flux does not. If the plate was turned over, exclude those hours."
+        )
     error, u = run.comparison.u_error_percent, run.continuation.u
     half_width = 100 * (u.high / u.value - 1) if u and u.high else 0
     if error is None or abs(error) <= max(half_width, CONTRADICTION_PERCENT):

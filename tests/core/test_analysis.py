@@ -213,3 +213,21 @@ def test_any_record_gives_a_verdict_and_strict_json(seed):
 def test_impossible_settings_are_refused(wrong):
     with pytest.raises(InputError):
         Settings(**wrong)
+
+
+def test_a_plate_that_comes_back_reversed_withdraws_move():
+    record = replace(WALL, q=np.select([STEP < 2 * DAY, STEP >= 7 * DAY], [WALL.q, -WALL.q], np.nan))
+    analysis = analyse(record)
+    assert (analysis.calibration.verdict.name, analysis.verdict.name) == ("move", "wait")
+    assert "runs against ΔT" in analysis.verdict.reasons[0]
+
+
+def test_nights_with_a_reversed_plate_never_complete_a_light_element():
+    wall, element = WALL[: 7 * DAY], Element("light", night=NightHours())
+    sign = np.select([STEP < 4 * DAY, STEP >= 5.5 * DAY], [1, -1], np.nan)[: len(wall)]
+    record = replace(wall, q=sign * 2.8 * wall.delta_t)
+    analysis = analyse(record, Settings(element=element))
+    assert (analysis.verdict.name, analysis.iso.passed) == ("wait", False)
+    edits = Edits((Exclusion(record.span(4 * DAY, 7 * DAY)),))
+    mended = analyse(record, Settings(element=element, edits=edits))
+    assert (mended.verdict.name, mended.headline.u.value) == ("complete", pytest.approx(2.8))

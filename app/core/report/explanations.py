@@ -9,6 +9,7 @@ CHECKS = {
     "If this fails, an accepted storage correction or dynamic analysis can stand in for it.",
     "nights": "A light element is judged by night only, as the sun drives its flux by day.",
     "three_nights": "Three nights in a row must each give nearly the same U-value.",
+    "backward_nights": "A light element stores too little to pass heat from cold to warm for a whole night.",
     "hours": "The model must see at least two cycles of day and night before the plate can go.",
     "measured_hours": "The calibration's hours that hold good readings, without gaps, cuts and exclusions.",
     "excitation": "With a small difference between indoors and outdoors, the sensors' errors swamp the signal.",

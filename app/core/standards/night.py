@@ -26,6 +26,10 @@ def night_method(record: Record, element: Element) -> MethodResult:
     ]
     if not usable:
         return MethodResult("night", checks=tuple(checks), reason=_why_none(record, element))
+    if backward := int(np.isnan(list(ratios.values())).sum()):
+        # They enter U, and any three other nights can still agree.
+        why = "Check that the plate was not turned over, and exclude those nights."
+        checks.append(Check.of("backward_nights", "Nights with the flux against ΔT", backward, 0, "nights", reason=why))
     steps = np.concatenate(list(usable.values()))
     details = [
         Detail(f"Night from {record.time_at(int(usable[number][0])):%Y-%m-%d %H:%M}", u, "u")
