@@ -231,3 +231,9 @@ def test_nights_with_a_reversed_plate_never_complete_a_light_element():
     edits = Edits((Exclusion(record.span(4 * DAY, 7 * DAY)),))
     mended = analyse(record, Settings(element=element, edits=edits))
     assert (mended.verdict.name, mended.headline.u.value) == ("complete", pytest.approx(2.8))
+
+
+def test_the_terminal_shows_no_u_under_fix_although_the_calibration_was_sound():
+    analysis = analyse(replace(WALL, q=WALL.q * np.where(STEP < 4 * DAY, 1, 0.02)))
+    assert (analysis.calibration.verdict.name, analysis.verdict.name) == ("move", "fix")
+    assert "W/(m²·K)" not in wording.summary(analysis)

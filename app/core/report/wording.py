@@ -183,10 +183,10 @@ def summary(analysis: Analysis, units: Units = "si") -> str:
         f"Calibration, {calibration.hours:.0f} h from {calibration.start:%Y-%m-%d %H:%M}: {calibration.verdict.name}"
     )
     sections[title] = _check_rows(calibration.checks)
-    if run:
+    if run and verdict.allows_u:
         sections[f"{MODELS[run.name].title} (virtual flux)"] = model_lines(run, units)
-    if run and run.continued:
-        sections[CONTINUED_HEADING] = [*_check_rows(run.continued.checks), CONTINUED_CAVEAT]
+        if run.continued:
+            sections[CONTINUED_HEADING] = [*_check_rows(run.continued.checks), CONTINUED_CAVEAT]
     sections["Faults"] = [fault.message for fault in analysis.faults if fault.message not in verdict.reasons]
     sections["Notes"] = list(analysis.notes)
     return "\n\n".join("\n  ".join([heading, *lines]) for heading, lines in sections.items() if lines)
