@@ -84,7 +84,8 @@ def analyse(
     screened = screen(record, settings.edits, night)
     temperatures = screen_temperatures(record.without_flux(), settings.edits)
     iso = assess(screened.record, element, settings.best_window)
-    calibration = find_calibration(record, settings, store, progress)
+    visits = tuple(visit.comparable_with(record.start) for visit in settings.return_visits)
+    calibration = find_calibration(record, replace(settings, return_visits=visits), store, progress)
 
     def run(calibrated: Calibrated) -> ModelRun:
         return run_model(calibrated, calibration, temperatures, screened.record, element)

@@ -41,6 +41,12 @@ class Span:
     def hours(self) -> float:
         return (self.end - self.start) / pd.Timedelta(hours=1)
 
+    def comparable_with(self, time: pd.Timestamp) -> "Span":
+        """The same clock times, with a zone only if `time` has one. A record can gain or lose its zone with a file."""
+        if (self.start.tz is None) == (time.tz is None):
+            return self
+        return Span(self.start.tz_localize(time.tz), self.end.tz_localize(time.tz))
+
 
 @dataclass(frozen=True, eq=False)
 class Record:
@@ -85,7 +91,7 @@ class Record:
     def within(self, spans: Iterable[Span]) -> Mask:
         """The steps that overlap any of the spans."""
         inside = np.zeros(len(self), dtype=bool)
-        for span in spans:
+        for span in (span.comparable_with(self.start) for span in spans):
             first, stop = (span.start - self.start) // STEP, -((self.start - span.end) // STEP)
             inside[max(first, 0) : max(stop, 0)] = True
         return inside

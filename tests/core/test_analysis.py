@@ -8,7 +8,7 @@ import pytest
 from app.core.analysis import analyse
 from app.core.errors import InputError
 from app.core.progress import Progress
-from app.core.quality.edits import Edits, Exclusion
+from app.core.quality.edits import Decision, Edits, Exclusion
 from app.core.record import Record
 from app.core.report import wording
 from app.core.report.result_json import as_json
@@ -237,3 +237,14 @@ def test_the_terminal_shows_no_u_under_fix_although_the_calibration_was_sound():
     analysis = analyse(replace(WALL, q=WALL.q * np.where(STEP < 4 * DAY, 1, 0.02)))
     assert (analysis.calibration.verdict.name, analysis.verdict.name) == ("move", "fix")
     assert "W/(m²·K)" not in wording.summary(analysis)
+
+
+@pytest.mark.parametrize(("then", "now"), [(None, "+01:00"), ("+01:00", None)])
+def test_edits_keep_their_clock_times_when_the_record_gains_or_loses_its_zone(then, now):
+    spiky = replace(WALL, q=WALL.q + 80 * (STEP == 100)).with_flux_only((STEP < 2 * DAY) | (STEP >= 7 * DAY))
+    before, after = (replace(spiky, start=WALL.start.tz_localize(zone)) for zone in (then, now))
+    edits = Edits((Exclusion(before.span(20, 26)),), decisions=(Decision("spike", "q", before.span(100, 101), False),))
+    analysis = analyse(after, Settings(48, (before.span(7 * DAY, 8 * DAY),), edits=edits))
+    assert np.flatnonzero(~analysis.record.measured[: 2 * DAY]).tolist() == list(range(20, 26))
+    assert [fault.status for fault in analysis.faults] == ["dismissed"]
+    assert analysis.calibration.hours == 72

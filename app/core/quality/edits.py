@@ -44,9 +44,8 @@ class Decision:
     accepted: bool
 
     def covers(self, kind: FaultKind, channel: Channel, span: Span) -> bool:
-        return (
-            (kind, channel) == (self.kind, self.channel) and span.start < self.span.end and self.span.start < span.end
-        )
+        own = self.span.comparable_with(span.start)
+        return (kind, channel) == (self.kind, self.channel) and span.start < own.end and own.start < span.end
 
 
 @dataclass(frozen=True)
