@@ -26,7 +26,7 @@ from app.core.survey.model import (
     new_id,
     with_item,
 )
-from app.core.survey.records import position_sources
+from app.core.survey.records import position_record, position_sources
 
 
 @dataclass(frozen=True)
@@ -156,12 +156,33 @@ def set_sources(survey: Survey, position: str, sources: Sequence[Source], temper
     placements = survey.placements_of(position)
     left_out = [old for old in position_sources(survey, position) if not any(map(old.is_same_file, sources))]
     survey = _wire(survey, position, sources, temperatures, placements[-1].plate if placements else None)
+    with_all = survey
     # A logger that was left out altogether stays whole, as it may serve other positions.
     for logger in survey.loggers:
         if any(held.is_same_file(source) for held in logger.downloads for source in sources):
             kept = tuple(held for held in logger.downloads if not any(map(held.is_same_file, left_out)))
             survey = replace(survey, loggers=with_item(survey.loggers, replace(logger, downloads=kept)))
+    if survey.loggers != with_all.loggers:
+        _refuse_loss_elsewhere(with_all, survey, position, left_out)
     return _without_idle_loggers(survey)
+
+
+def _refuse_loss_elsewhere(before: Survey, after: Survey, position: str, left_out: Sequence[Source]) -> None:
+    """A download leaves the whole survey. One that measures only other walls looks superfluous here, and is not."""
+    lost = {held.id: _measured_steps(before, held.id) - _measured_steps(after, held.id) for held in before.positions}
+    if lost[position] == 0 and (others := [before.position(id).name for id, steps in lost.items() if steps > 0]):
+        files = ", ".join(source.name for source in left_out)
+        raise InputError(
+            f"Without {files}, {' and '.join(others)} would lose readings. Keep all the logger's files: "
+            "each position takes only the flux from its own time with the plate."
+        )
+
+
+def _measured_steps(survey: Survey, position: str) -> int:
+    try:
+        return int(position_record(survey, position).measured.sum())
+    except InputError:
+        return 0
 
 
 def _add_position(survey: Survey, new: NewPosition, plate: str | None) -> Survey:

@@ -130,6 +130,15 @@ def test_answers_can_be_changed_and_files_left_out():
     assert (record.start, len(record), record.temperatures) == (at(0), 240, "surface")
 
 
+def test_leaving_out_another_walls_download_is_refused():
+    survey = survey_from_sources([log(TABLE, "a.csv", 0, 48), log(TABLE, "b.csv", 48)])
+    survey = move_plate(survey, PLATE, at(48), NewPosition(probes=survey.positions[0].probes))
+    first, second = position_sources(survey, SECOND)
+    with pytest.raises(InputError, match=r"Without a\.csv, Position 1 would lose readings"):
+        editing.set_sources(survey, SECOND, [second], "air")
+    assert position_record(editing.set_sources(survey, SECOND, [first], "air"), FIRST).measured.sum() == 48 * 6
+
+
 def test_probes_that_also_served_elsewhere_count_only_while_here():
     survey = two_walls()
     record = position_record(editing.update(survey, replace(survey.positions[1], since=at(49), until=at(90))), SECOND)
