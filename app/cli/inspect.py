@@ -1,11 +1,11 @@
 """`fluxhop inspect`: what is read from a logger file."""
 
 import argparse
-import json
 from datetime import timedelta, timezone
 from typing import Any
 
 from app.cli import reading
+from app.cli.terminal import print_json
 from app.core.errors import InputError
 from app.core.loggers.clock import duration, timeline_of
 from app.core.loggers.conversion import impossible_notes
@@ -23,7 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     (source,) = reading.sources_from(args)
     found = _summary(source)
-    print(json.dumps(found, indent=2, allow_nan=False) if args.json else _as_text(source.name, found))
+    if args.json:
+        print_json(found)
+    else:
+        print(_as_text(source.name, found))
 
 
 def _summary(source: Source) -> dict[str, Any]:

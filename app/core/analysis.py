@@ -59,6 +59,18 @@ class Analysis:
         return self.runs.get(self.settings.model)
 
     @property
+    def continues(self) -> bool:
+        """Whether there is a virtual flux that means anything."""
+        return self.run is not None and self.verdict.allows_u and self.calibration.verdict.allows_u
+
+    @property
+    def virtual(self) -> Mask:
+        """The steps that count as virtual hours: a meaningful virtual flux, and none measured."""
+        if not (self.run and self.continues):
+            return np.zeros(len(self.record), dtype=bool)
+        return np.isfinite(self.run.q) & ~self.record.measured
+
+    @property
     def first_plotted(self) -> int:
         """Probes can be up for weeks before a plate comes. A day of that is enough to show."""
         return max(int(np.isfinite(self.as_read.q).argmax()) - STEPS_PER_DAY, 0)

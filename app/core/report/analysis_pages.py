@@ -69,11 +69,10 @@ def iso_section(analysis: Analysis, units: Units) -> list[Flowable]:
         )
         body += [*_methods(iso, units), text(covers, CAPTION)]
     for method in iso.methods if allowed else (iso.average,):
-        checks = iso.checks if method is iso.average else method.checks
         details = [(detail.label, detail.text(units)) for detail in method.details] if allowed else []
         period = [("Period", wording.period(method.span))] if method.span and allowed else []
         why_not = [text(method.reason, PROSE)] if method.reason else []
-        body += subsection(method.title, [*why_not, *_checks(checks), *_details([*period, *details])])
+        body += subsection(method.title, [*why_not, *_checks(iso.checks_of(method)), *_details([*period, *details])])
     return section(f"Analysis: {wording.ISO_HEADING}", body, room=150 if allowed else 200)
 
 
@@ -161,8 +160,7 @@ def _outcome(method: MethodResult, iso: IsoAssessment) -> str:
         return "no result"
     if method is iso.best_window:
         return "do not count"
-    checks = iso.checks if method is iso.average else method.checks
-    return "met" if all(check.passed for check in checks) else "not met"
+    return "met" if all(check.passed for check in iso.checks_of(method)) else "not met"
 
 
 def _model(run: ModelRun, units: Units) -> list[Flowable]:

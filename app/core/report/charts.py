@@ -51,11 +51,10 @@ def left_out_readings(analysis: Analysis) -> Record:
 
 
 def _timeline(analysis: Analysis, left_out: Record) -> list[Bar]:
-    record, run = analysis.record, analysis.run
+    record, run, virtual = analysis.record, analysis.run, analysis.virtual
     result = analysis.iso.basis or analysis.iso.average
     in_result = record.within([result.span] if result.span and analysis.verdict.allows_u else [])
     calibrated = np.pad(analysis.calibration.record.measured, (0, len(record) - len(analysis.calibration.record)))
-    virtual = np.isfinite(run.q) & ~record.measured if run and _usable(analysis) else np.zeros(len(record), dtype=bool)
     cut = np.isfinite(left_out.t_in) | np.isfinite(left_out.t_out) | np.isfinite(left_out.q)
     bars = [
         _bar("Measured", record.measured, MEASURED),
@@ -66,11 +65,6 @@ def _timeline(analysis: Analysis, left_out: Record) -> list[Bar]:
         _bar("Left out", cut, PALE, LEFT_OUT_PEN),
     ]
     return [bars[0], *(bar for bar in bars[1:] if bar.steps.any())]
-
-
-def _usable(analysis: Analysis) -> bool:
-    """Whether the virtual flux means anything."""
-    return analysis.verdict.allows_u and analysis.calibration.verdict.allows_u
 
 
 def _bar(label: str, steps: Mask, fill: HexColor, outline: Pen | None = None, hours: float | None = None) -> Bar:
@@ -100,7 +94,7 @@ def _flux(analysis: Analysis, left_out: Record) -> Panel:
     q, run = analysis.record.q, analysis.run
     curves, bands, in_view = [Curve("Measured", q, MEASURED_PEN)], [], [q]
     if run:
-        curves.append(Curve("Virtual (model)" if _usable(analysis) else "Virtual (not usable)", run.q, VIRTUAL_PEN))
+        curves.append(Curve("Virtual (model)" if analysis.continues else "Virtual (not usable)", run.q, VIRTUAL_PEN))
         bands.append(Band("Virtual, 90 %", run.q_low, run.q_high, VIRTUAL_BAND))
         in_view += [run.q, run.q_low, run.q_high]
     curves.append(Curve("Left out", left_out.q, LEFT_OUT_PEN))

@@ -45,6 +45,10 @@ class IsoAssessment:
         usual = (self.night,) if self.average is self.night else (self.average, self.storage, self.dynamic)
         return (*usual, self.best_window) if self.best_window else usual
 
+    def checks_of(self, method: MethodResult) -> tuple[Check, ...]:
+        """The average method answers for stored heat as well as for its own checks."""
+        return self.checks if method is self.average else method.checks
+
 
 def assess(record: Record, element: Element, best_window: bool = False) -> IsoAssessment:
     average = average_method(record, element)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Literal
 
-import numpy as np
 import pandas as pd
 
 from app.core.analysis import Analysis, Headline
@@ -134,9 +133,6 @@ def _position_row(survey: Survey, position: Position, results: Results) -> Posit
     element, plate = survey.element(position.element), survey.instrument(placement.plate) if placement else None
     if result is None or (analysis := result.analysis) is None:
         return PositionRow(position, element, plate, problem=result.problem if result else "")
-    virtual = np.zeros(len(analysis.record), dtype=bool)
-    if analysis.run and analysis.verdict.allows_u and analysis.calibration.verdict.allows_u:
-        virtual = np.isfinite(analysis.run.q) & ~analysis.record.measured
     return PositionRow(
         position,
         element,
@@ -144,8 +140,8 @@ def _position_row(survey: Survey, position: Position, results: Results) -> Posit
         analysis.verdict,
         analysis.headline,
         measured=_spans(analysis, analysis.record.measured),
-        virtual=_spans(analysis, virtual),
-        plate_days_saved=_days_saved(survey, position, analysis, virtual),
+        virtual=_spans(analysis, analysis.virtual),
+        plate_days_saved=_days_saved(survey, position, analysis),
     )
 
 
@@ -154,13 +150,13 @@ def _spans(analysis: Analysis, steps: Mask) -> tuple[Span, ...]:
     return tuple(Span(clock_time(span.start), clock_time(span.end)) for span in spans)
 
 
-def _days_saved(survey: Survey, position: Position, analysis: Analysis, virtual: Mask) -> float:
+def _days_saved(survey: Survey, position: Position, analysis: Analysis) -> float:
     if analysis.verdict.name != "move":
         return 0.0
     record, start = analysis.record, analysis.calibration.start
     placed = record.within(placement_span(record, placement) for placement in survey.placements_of(position.id))
     needed = record.within([Span(start, start + pd.Timedelta(days=LONGEST_MEASUREMENT_DAYS))])
-    return int((virtual & needed & ~placed).sum()) / STEPS_PER_DAY
+    return int((analysis.virtual & needed & ~placed).sum()) / STEPS_PER_DAY
 
 
 def _plate_row(survey: Survey, plate: Instrument, rows: dict[str, PositionRow]) -> PlateRow:

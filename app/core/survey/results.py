@@ -165,4 +165,4 @@ def _facts(result: PositionResult, units: Units) -> dict[str, str]:
 def _lacks(result: PositionResult, train: Collection[str]) -> bool:
     if not (analysis := result.analysis):
         return False
-    return bool({analysis.settings.model, *analysis.settings.overlays}.intersection(train) - analysis.runs.keys())
+    return bool(set(analysis.settings.models).intersection(train) - analysis.runs.keys())
