@@ -10,7 +10,7 @@ import pandas as pd
 
 from app.core.errors import InputError
 from app.core.loggers.sources import NOT_HERE, Source
-from app.core.record import Span, Temperatures
+from app.core.record import Temperatures
 from app.core.settings import Settings
 from app.core.standards.element import Element
 from app.core.survey.downloads import matching_loggers, with_download, with_sources
@@ -104,12 +104,6 @@ def set_settings(survey: Survey, position: str, settings: Settings) -> Survey:
     held = survey.position(position)
     survey = update(survey, replace(survey.element(held.element), physics=settings.element))
     return update(survey, replace(held, settings=replace(settings, element=Element(), returned_at=None)))
-
-
-def calibrate_on_returns(survey: Survey, position: str, visits: Sequence[Span]) -> Survey:
-    """Also calibrate on these spans, usually those of `records.return_visits`. With none, they only check it."""
-    held = survey.position(position)
-    return update(survey, replace(held, settings=replace(held.settings, return_visits=tuple(visits))))
 
 
 def remove(survey: Survey, id: str) -> Survey:

@@ -31,11 +31,6 @@ def position_sources(survey: Survey, position: str, plate: str | None = None) ->
     return _sources(survey, survey.position(position).probes, survey.instrument(plate) if plate else None)
 
 
-def plate_sources(survey: Survey, plate: str) -> list[Source]:
-    """The files with its flux, to import a new position's temperatures beside."""
-    return _sources(survey, (), survey.instrument(plate))
-
-
 def position_record(survey: Survey, position: str) -> Record:
     held, placements = survey.position(position), survey.placements_of(position)
     if not held.probes:

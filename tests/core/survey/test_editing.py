@@ -13,7 +13,7 @@ from app.core.survey import editing
 from app.core.survey.editing import NewPosition, add_position, move_plate, survey_from_sources
 from app.core.survey.encoding import encode
 from app.core.survey.model import Channel, Placement
-from app.core.survey.records import plate_sources, position_record, position_sources, settings_of
+from app.core.survey.records import position_record, position_sources, settings_of
 from app.core.survey.results import analyse_position
 from tests.core.survey.logs import at, log, readings
 
@@ -104,7 +104,8 @@ def test_a_second_plate_brings_its_own_column_and_sensitivity():
 def test_the_plate_moves_to_a_wall_whose_probes_are_imported_then_or_later():
     survey = survey_from_sources([log(readings(96, lambda h: np.where(h < 50, 1.0, 2.0)))])
     probes = log(TABLE[["t_in", "t_out"]], "probes.csv", 48, 90)
-    at_once = move_plate(survey, PLATE, at(50), NewPosition(sources=[*plate_sources(survey, PLATE), probes]))
+    flux_only = position_sources(survey, FIRST)[0].choosing(t_in="", t_out="")
+    at_once = move_plate(survey, PLATE, at(50), NewPosition(sources=[flux_only, probes]))
     later = move_plate(survey, PLATE, at(50), NewPosition())
     assert "no temperatures yet" in analyse_position(later, SECOND).problem
     later = editing.set_sources(later, SECOND, [*position_sources(later, SECOND), probes], "air")

@@ -64,7 +64,8 @@ def test_a_returning_plate_checks_and_calibrates_only_when_asked(left_at, hours)
     assert higher.run.calibrated.key == same.run.calibrated.key
     assert higher.run.comparison.u_error_percent == pytest.approx(100 * (1 / 1.2 - 1), abs=3)
 
-    asked = editing.calibrate_on_returns(survey, FIRST, return_visits(survey, FIRST, position_record(survey, FIRST)))
+    visits = return_visits(survey, FIRST, position_record(survey, FIRST))
+    asked = editing.set_settings(survey, FIRST, Settings(hours, visits))
     assert analyse_position(asked, FIRST).analysis.calibration.spans[-1].end == at(96)
 
 
