@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--element",
         choices=get_args(Mass),
         help="light elements, such as glazing, are judged by night "
-        "(default: as the layers say; else light with --night; else heavy)",
+        "(default: as the layers say; else light with --night or --position; else heavy)",
     )
     add("--night", metavar="HH:MM-HH:MM", help="the night on the logger's clock, for a light element")
     add(
@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def element_from(args: argparse.Namespace) -> Element:
     return Element(
         # Night hours serve no heavy element, and ignoring them would give a U-value from daytime flux.
-        mass=args.element or ("light" if args.night and not args.layers else None),
+        mass=args.element or ("light" if (args.night or args.position) and not args.layers else None),
         flow=args.flow,
         partition=args.partition,
         layers=read_layers(args.layers, args.flow) if args.layers else (),

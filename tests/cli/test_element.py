@@ -19,7 +19,7 @@ def test_options_make_the_element():
     assert parse() == Element()
     assert parse("--night", "21:00-05:00") == Element(mass="light", night=NightHours("21:00", "05:00"))
     assert parse("--position", "-33.9", "-70.7", "-4", "--flow", "upward", "--flux-error", "3") == Element(
-        flow="upward", site=Site(-33.9, -70.7, -4), errors=SensorErrors(3)
+        mass="light", flow="upward", site=Site(-33.9, -70.7, -4), errors=SensorErrors(3)
     )
     assert parse("--design-u", "0.1", "--units", "imperial").design_u == pytest.approx(0.5678, abs=1e-4)
 

@@ -58,8 +58,8 @@ def _join_zones(files: Sequence[Casting], lines: Sequence[Timeline]) -> timezone
         None if file.table.zones is None else file.table.zones[file.table.times.argmin()] / HOUR for file in files
     ]
     chosen = [file.source.choices.utc_offset for file in files]
-    if any(hours is not None and not abs(hours) < 24 for hours in chosen):
-        raise InputError("A clock is less than 24 h from UTC. Give --utc-offset in hours.")
+    if any(hours is not None and not abs(hours) <= MAX_UTC_OFFSET_H for hours in chosen):
+        raise InputError(f"A clock is at most {MAX_UTC_OFFSET_H} h from UTC. Give --utc-offset in hours.")
     stated = [file.table.stated_zone if zone is None else zone for file, zone in zip(files, carried, strict=True)]
     any_carried = any(zone is not None for zone in carried)
     # Headings often state a wrong zone, so they matter only where they disagree or say UTC.
@@ -78,14 +78,12 @@ def _join_zones(files: Sequence[Casting], lines: Sequence[Timeline]) -> timezone
                 "utc_offset",
                 [(float(hours), f"{hours:+g}") for hours in likely],
             )
-        if max(abs(zone), abs(answer or 0)) > MAX_UTC_OFFSET_H:
-            raise InputError(f"{file.source.name}: no clock is over {MAX_UTC_OFFSET_H} h from UTC. Check --utc-offset.")
         zones.append(zone)
-    # The site's own clock if the user gave it, and otherwise that of the earliest reading.
-    ranked = zip(chosen, zones, lines, strict=True)
+    # The site's own clock if the user gave it, and else the plate's: its moves are timed by one clock on all walls.
+    ranked = zip(chosen, zones, lines, files, strict=True)
     *_, home = min(
-        (answer is None, line.times[0] - zone * HOUR, zone if answer is None else answer)
-        for answer, zone, line in ranked
+        (answer is None, "q" not in file.channels, line.times[0] - zone * HOUR, zone if answer is None else answer)
+        for answer, zone, line, file in ranked
     )
     for zone, line in zip(zones, lines, strict=True):
         if zone != home:

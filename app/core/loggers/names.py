@@ -19,6 +19,8 @@ _OUTDOOR = re.compile(
 )
 _ROOM = re.compile(r"\w*(room|raum)")
 _SURFACE = re.compile(r"\b(t ?s[ieo]?|s[ieo])\b|(surf|oberfl)\w*")
+_ON_THE_WALL = re.compile(r"\bt?(wall|wand)")
+_IN_THE_AIR = re.compile(r"air\b|luft|ambient|room|raum|(in|out)door")
 _FILLER = re.compile(r"\b(avg|ave|mean|smp|wall|ch|\d+)\b")
 _BY_PRODUCT = re.compile(
     r"\b(std|sd|stdev|dev|(?<!\d )min|minimum|max|maximum|low|high|alarm|virtual|predicted|setpoint|sensitivity"
@@ -57,7 +59,9 @@ def is_temperature_name(name: str) -> bool:
 
 
 def is_surface_name(name: str) -> bool:
-    return bool(_SURFACE.search(words_of(name)))
+    """`T_wall_in` is more often on the wall than beside it."""
+    words = words_of(name)
+    return bool(_SURFACE.search(words) or (_ON_THE_WALL.search(words) and not _IN_THE_AIR.search(words)))
 
 
 @_remembered

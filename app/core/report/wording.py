@@ -143,12 +143,12 @@ def calibration_outcome(calibration: Calibration) -> str:
     return f"From the {calibration.hours:.0f} h of calibration alone: {answer}."
 
 
-def method_standing(method: MethodResult) -> str:
+def method_standing(method: MethodResult, checks: tuple[Check, ...]) -> str:
     if method.u is None:
         return method.reason
     if method.name == "best_window" and method.span:
         return f"{period(method.span)}. Searched for, so it never completes a measurement."
-    unmet = "; ".join(check.title[0].lower() + check.title[1:] for check in method.checks if not check.passed)
+    unmet = "; ".join(check.title[0].lower() + check.title[1:] for check in checks if not check.passed)
     return f"On {method.hours:.0f} h. " + (f"Checks not met: {unmet}." if unmet else "Meets its own checks.")
 
 

@@ -38,7 +38,7 @@ class MethodsPanel(SettingsPanel):
             row.show_figure(
                 method.title,
                 u if method.u is None else f"{u} ± {format_number(method.uncertainty, 'u', units)}",
-                wording.method_standing(method),
+                wording.method_standing(method, analysis.iso.checks_of(method)),
                 tip(explanations.METHODS[method.name], *(f"{d.label}: {d.text(units)}" for d in method.details))
                 + tip(UNCERTAINTY_COVERS if method.u else ""),
             )

@@ -169,6 +169,7 @@ class Content:
 
     def _steps(self, span: Span) -> tuple[float, float]:
         start = self.analysis.record.start
+        span = span.comparable_with(start)
         return (span.start - start) / STEP, (span.end - start) / STEP
 
     def _curve(self, label: str, values: Floats, quantity: Quantity, colour: str, dashes: Dashes = SOLID) -> Curve:

@@ -108,6 +108,14 @@ def test_removed_seconds_are_no_duplicates(log, saved, assert_holds):
     assert_holds(record, frame.resample("10min").mean())
 
 
+def test_files_in_two_zones_go_by_the_plates_clock(log, saved):
+    frame = log().tz_localize("Etc/GMT-2")
+    record = build_record(
+        [saved(frame[["q"]][6:], "flux"), saved(frame[["t_in", "t_out"]].tz_convert("UTC"), "probes")]
+    )
+    assert (record.start, record.start.utcoffset()) == (frame.index[0], 2 * HOUR)
+
+
 def test_utc_beside_a_zoneless_file_is_a_question(log, saved, assert_holds):
     frame = log().tz_localize("+01:00")
     flux, probes = saved(frame[["q"]].tz_convert("UTC"), "flux"), saved(log()[["t_in", "t_out"]], "probes")

@@ -144,6 +144,14 @@ def test_two_probes_alike_are_not_guessed(log, saved):
         build_record([saved(log().assign(t_out=log().t_in - 4).set_axis(["T1", "T2", "q"], axis=1))])
 
 
+def test_probes_named_after_the_wall_are_not_taken_for_air_unasked(log, saved, assert_holds):
+    on_the_wall = saved(log().rename(columns={"t_in": "T_wall_in", "t_out": "T_wall_out"}))
+    with pytest.raises(Question, match="surface probe"):
+        build_record([on_the_wall])
+    assert_holds(build_record([on_the_wall], "surface"), log())
+    assert_holds(build_record([saved(log().rename(columns={"t_in": "North wall indoor (°C)"}))]), log())
+
+
 def test_surface_columns_serve_surface_temperatures(log, saved, assert_holds):
     both = saved(log().assign(t_si=18.0, t_se=6.0))
     assert_holds(build_record([both]), log())
