@@ -51,8 +51,12 @@ class Autosave(QObject):
         self._aim_at(_Target(file, contents if file.path.exists() else None) if file else None)
 
     def move_to(self, file: SurveyFile) -> None:
-        """The user has chosen it, so it replaces what is there."""
-        self._aim_at(_Target(file, None, overwrite=True))
+        """The user has chosen it, so it replaces what is there. If that fails, saving goes on where it did."""
+        assert self._latest
+        target = _Target(file, None, overwrite=True)
+        self.flush()  # the file that is left behind is up to date, and no save is under way
+        target.write(self._latest)
+        self._aim_at(target)
 
     def keep(self, contents: Contents) -> None:
         self._latest = contents

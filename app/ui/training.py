@@ -17,6 +17,7 @@ class Training(Worker):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.position: str | None = None
+        self._models: set[str] = set()
         self._preview: Analysis | None = None
         self.previewed.connect(self._keep_preview)
         self.ended.connect(self._end)
@@ -24,6 +25,7 @@ class Training(Worker):
     def begin(self, survey: Survey, position: str, store: CalibrationStore) -> None:
         if not self.busy:
             self.position, models = position, survey.position(position).settings.models
+            self._models = set(models)
             self.start(lambda progress: (position, analyse_position(survey, position, store, progress, models)))
             self.changed.emit()
 
@@ -34,7 +36,8 @@ class Training(Worker):
     def cancel_if_useless(self, results: Results) -> None:
         """Its position is gone, its hours or readings have changed, or its model is no longer wanted."""
         now = results[self.position].analysis if self.position and self.position in results else None
-        if not (now and now.untrained) or (self._preview and not same_calibration(now, self._preview)):
+        wanted = now and self._models.intersection(now.untrained)
+        if not (now and wanted) or (self._preview and not same_calibration(now, self._preview)):
             self.cancel()
 
     @Slot(object)

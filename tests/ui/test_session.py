@@ -187,3 +187,23 @@ def test_a_workers_error_is_a_message_and_leaves_no_old_number(user, site, monke
     user.page.calibration.presets["72 h"].click()
     assert str(error) in user.dismiss_message()
     assert user.banner.title.text() == "No verdict yet"
+
+
+def test_another_slow_model_stops_the_one_that_is_no_longer_wanted(user, site, monkeypatch):
+    start_training(user, site, monkeypatch, epochs=10**6)
+    user.click(user.page.calibration.overlays["lstm"])
+    assert user.page.progress.isVisible()
+    user.click(user.page.calibration.overlays["tcn"])
+    user.until(user.page.calibration.calibrate.isVisible)
+
+
+def test_a_failed_save_as_leaves_the_survey_saved_where_it_was(user, site, tmp_path):
+    user.drop(site.download(30))
+    before = user.session.autosave.path
+    user.will_pick(tmp_path / "unplugged" / "wall.fluxhop")
+    user.choose("save_as")
+    assert "wall.fluxhop could not be saved" in user.dismiss_message()
+    assert (user.session.autosave.path, user.status.saving.text()) == (before, "All changes saved")
+    user.will_pick(tmp_path / "Łódź.fluxhop")
+    user.choose("save_as")
+    assert user.workspace.title.text() == "Łódź"

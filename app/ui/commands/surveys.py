@@ -34,15 +34,18 @@ class SurveyCommands(Commands):
             self.open_path(paths[0])
 
     def save_as(self) -> None:
-        autosave, name = (
-            self.session.autosave,
-            (self.session.autosave.path or library.default_path(self.desk.title)).name,
-        )
-        if path := self.choose_output("Save the survey as", name, {SUFFIX: "fluxhop survey"}):
+        name = (self.session.autosave.path or library.default_path(self.desk.title)).name
+        if not (path := self.choose_output("Save the survey as", name, {SUFFIX: "fluxhop survey"})):
+            return
+        try:
             if path.suffix != SUFFIX:
-                self.window.show_error(InputError(f"{path}: a survey's name ends in {SUFFIX}. Choose another."))
-            else:
-                autosave.move_to(SurveyFile(path))
+                raise InputError(f"{path}: a survey's name ends in {SUFFIX}. Choose another.")
+            self.session.autosave.move_to(SurveyFile(path))
+        except InputError as error:
+            self.window.show_error(error)
+        else:
+            self.desk.refresh()  # a survey without a title goes by its file's name
+            self.notice.say(f"The survey is now saved in {path}, and so is every later change.")
 
     def close_survey(self) -> None:
         if self.may_leave():
