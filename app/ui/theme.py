@@ -129,6 +129,8 @@ def _style_sheet(theme: Theme) -> str:
             background: {theme.raised}; color: {theme.muted}; padding: 4px 6px;
             border: none; border-bottom: 1px solid {theme.border};
         }}
+        QHeaderView::section:vertical:checked {{ background: {theme.accent}; color: {theme.on_accent}; }}
+        QTableCornerButton::section {{ background: {theme.raised}; border: none; }}
     """
 
 
@@ -169,8 +171,20 @@ def _window_style(theme: Theme) -> str:
         QRadioButton::indicator:checked {{
             width: 6px; height: 6px; border: 4px solid {theme.accent}; border-radius: 7px; background: {theme.surface};
         }}
-        QLineEdit {{ border: {line}; border-radius: 3px; padding: 2px; background: {theme.surface}; }}
-        QLineEdit:focus {{ border-color: {theme.accent}; }}
+        QLineEdit, NumberBox {{ border: {line}; border-radius: 3px; padding: 2px; background: {theme.surface}; }}
+        QTableView NumberBox {{ border-color: {theme.surface}; border-radius: 0; }}
+        QLineEdit:focus, NumberBox:focus {{ border-color: {theme.accent}; }}
+        QTableView {{ gridline-color: {theme.border}; }}
+        QDialog QTableView, QDialog QTreeView, QDialog QListWidget, QPlainTextEdit {{ border: {line}; }}
+        #canvas {{ border: 1px solid {theme.surface}; }}
+        #canvas:focus, QPlainTextEdit:focus {{ border-color: {theme.accent}; }}
+        QSlider::groove {{ height: 4px; border-radius: 2px; background: {theme.border}; }}
+        QSlider::sub-page {{ border-radius: 2px; background: {theme.accent}; }}
+        QSlider::handle {{
+            width: 10px; margin: -5px 0; border: 2px solid {theme.accent}; border-radius: 7px;
+            background: {theme.surface};
+        }}
+        QSlider::handle:hover, QSlider::handle:focus {{ background: {theme.accent}; border-color: {theme.text}; }}
         QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QScrollBar {{ background: {theme.surface}; }}
         QScrollBar:vertical {{ width: 10px; }}

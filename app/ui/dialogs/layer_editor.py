@@ -87,6 +87,8 @@ class LayerEditor(QWidget):
         self._typical: list[Layer | None] = []  # what the table of materials last gave each row
         self.table = QTableWidget(0, 1 + len(PROPERTIES))
         self.table.setTabKeyNavigation(False)
+        # The row's number shows which is current. Its usual highlight would only leak round the boxes.
+        self.table.setStyleSheet("QTableView::item:selected { background: palette(base); }")
         self.table.setAccessibleName("Layers, from the room outward")
         self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
