@@ -12,6 +12,7 @@ from app.ui.widgets import Choice, Frame, Rows, Text, column, set_tone, tip
 
 Offers = Sequence[tuple[str, object]]  # each a button's label and its value; the first is the primary one
 REASONS_IN_SIGHT = 2
+USUAL_OFFERS = 3
 
 
 class VerdictBanner(Frame):
@@ -25,6 +26,7 @@ class VerdictBanner(Frame):
         self.interval, self.standing = Text(wrap=False), Text(role="small")
         self.temperatures = Text(role="small")
         self.buttons = Rows(self._button)
+        self.buttons.take(USUAL_OFFERS)  # buttons made later come last for the Tab key
         self.buttons.setMinimumWidth(11 * self.fontMetrics().height())
 
         number = QHBoxLayout()

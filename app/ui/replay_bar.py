@@ -1,11 +1,11 @@
 """A slider that goes back to any hour of the record, and plays it in fast time."""
 
 from PySide6.QtCore import Qt, QTimer, Signal, Slot
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSlider
+from PySide6.QtWidgets import QHBoxLayout, QSlider
 
 from app.core.record import STEPS_PER_DAY, STEPS_PER_HOUR, Record
 from app.core.report import wording
-from app.ui.widgets import Frame, Text, tip
+from app.ui.widgets import Button, Frame, Text, tip
 
 TICK_MS = 100  # an hour of the record
 
@@ -16,7 +16,7 @@ class ReplayBar(Frame):
     def __init__(self) -> None:
         super().__init__("sheet")
         self._record: Record | None = None
-        self.play = QPushButton("Replay")
+        self.play = Button("Replay")
         self.play.setCheckable(True)
         self.play.setToolTip(tip("Play the measurement again in fast time."))
         self.play.toggled.connect(self._play)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QMessageBox, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 Row = TypeVar("Row", bound=QWidget)
@@ -30,7 +31,17 @@ class Text(QLabel):
         self.setHidden(not text)
 
 
-class Choice(QPushButton):
+class Button(QPushButton):
+    """Enter presses it, as in a dialog. Elsewhere Qt takes only the space bar."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class Choice(Button):
     """A button that stands for a value, and hands it over when clicked."""
 
     chosen = Signal(object)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QDateTime, Qt, QTimeZone, Signal
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import (
     QComboBox,
     QDateTimeEdit,
@@ -35,6 +35,15 @@ def time_box() -> QDateTimeEdit:
 
 def time_text(box: QDateTimeEdit) -> str:
     return box.dateTime().toString("yyyy-MM-ddTHH:mm:ss")
+
+
+class _Answers(QComboBox):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An arrow opens the list. In a closed box it would give the first answer, unseen."""
+        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+            self.showPopup()
+        else:
+            super().keyPressEvent(event)
 
 
 class Banner(QFrame):
@@ -90,7 +99,7 @@ class Banner(QFrame):
             restart, earlier = time_box(), question.source.choices.restarts
             at_once = button("It never stopped", lambda: question.options[0][0])
             return [restart, button("Use this", lambda: (*earlier, time_text(restart))), at_once]
-        options = QComboBox(placeholderText="Choose…")
+        options = _Answers(placeholderText="Choose…")
         options.setMinimumWidth(200)
         options.setMaximumWidth(360)
         options.addItems([label for _, label in question.options])

@@ -1,7 +1,7 @@
 """The calibration's hours and models, and what each model makes of the record."""
 
 from PySide6.QtCore import Signal, Slot
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QHBoxLayout, QPushButton, QSpinBox
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QHBoxLayout, QSpinBox
 
 from app.core.analysis import Analysis
 from app.core.record import Span
@@ -11,7 +11,7 @@ from app.core.settings import HOURS_RANGE, Settings
 from app.core.units import Units
 from app.ui.panels.editing import SettingsPanel
 from app.ui.panels.figure_row import FigureRow
-from app.ui.widgets import Rows, Text, tip
+from app.ui.widgets import Button, Rows, Text, tip
 
 PRESETS = {"Auto": None, "48 h": 48, "72 h": 72}
 USUAL_OTHER_HOURS = 96
@@ -23,7 +23,7 @@ class CalibrationPanel(SettingsPanel):
     def __init__(self) -> None:
         super().__init__()
         self._visits: tuple[Span, ...] = ()
-        self.presets = {label: QPushButton(label) for label in (*PRESETS, "Other")}
+        self.presets = {label: Button(label) for label in (*PRESETS, "Other")}
         self.presets["Auto"].setToolTip(tip("The earliest window of at least 48 h that lets the plate move."))
         self._lengths, lengths = QButtonGroup(self), QHBoxLayout()
         lengths.setSpacing(4)
@@ -43,7 +43,7 @@ class CalibrationPanel(SettingsPanel):
         self.return_visits.setToolTip(tip("Otherwise the flux of a plate that came back only checks the virtual flux."))
         self.return_visits.clicked.connect(self._choose_visits)
 
-        self.model, self.calibrate = QComboBox(), QPushButton("Calibrate")
+        self.model, self.calibrate = QComboBox(), Button("Calibrate")
         self.model.setAccessibleName("Model")
         self.overlays = {name: QCheckBox(model.title) for name, model in MODELS.items()}
         for name, model in MODELS.items():

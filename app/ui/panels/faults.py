@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal, Slot
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QListWidget, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QListWidget, QWidget
 
 from app.core.analysis import Analysis
 from app.core.quality.edits import Exclusion
@@ -13,7 +13,7 @@ from app.core.report import wording
 from app.core.settings import Settings
 from app.core.units import Units
 from app.ui.panels.editing import SettingsPanel
-from app.ui.widgets import Choice, Rows, Text, tip
+from app.ui.widgets import Button, Choice, Rows, Text, tip
 
 FAULTS_IN_SIGHT = 4
 
@@ -39,7 +39,7 @@ class FaultsPanel(SettingsPanel):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._explain)
         self.list.itemActivated.connect(self._locate)
-        self.locate = QPushButton("Show on the plots")
+        self.locate = Button("Show on the plots")
         self.locate.clicked.connect(self._locate)
         self.remedies, self.exclusions = Rows(self._remedy_button), Rows(self._exclusion_row)
         self.how_to_exclude = Text("None. Use “Exclude a period” above the plots, and drag over it.", "muted")

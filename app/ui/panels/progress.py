@@ -3,10 +3,10 @@
 import time
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton
+from PySide6.QtWidgets import QGridLayout, QProgressBar
 
 from app.core.report import wording
-from app.ui.widgets import Frame, Text
+from app.ui.widgets import Button, Frame, Text
 
 STEPS = 1000
 
@@ -15,7 +15,7 @@ class ProgressStrip(Frame):
     def __init__(self) -> None:
         super().__init__("progress")
         self.title, self.time_left = Text(role="heading"), Text(role="small")
-        self.bar, self.cancel = QProgressBar(maximum=STEPS, textVisible=False), QPushButton("Cancel")
+        self.bar, self.cancel = QProgressBar(maximum=STEPS, textVisible=False), Button("Cancel")
         self._first: tuple[float, float] | None = None  # the time and the share of the first report
         grid = QGridLayout(self)
         for row, widget in enumerate((self.title, self.bar, self.time_left)):

@@ -94,3 +94,12 @@ def test_it_closes_while_reading(qtbot, download):
     dialog.reject()
     qtbot.waitUntil(lambda: not dialog.busy)
     assert dialog.sources == []
+
+
+def test_an_arrow_key_shows_the_answers_and_gives_none(opened, download, qtbot):
+    dialog = opened([download()])
+    answers = dialog.banner.findChild(QComboBox)
+    with qtbot.assertNotEmitted(dialog.banner.answered):
+        qtbot.keyClick(answers, Qt.Key.Key_Down)
+    assert answers.view().isVisible()
+    answers.hidePopup()
