@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
 from app.core.report import wording
 from app.core.survey.model import Survey
@@ -15,7 +15,7 @@ from app.core.verdict import VerdictName
 from app.ui.plots.table import Table
 from app.ui.plots.timeline import BAR_PX, Timeline, paint_forecast, paint_measured, paint_virtual
 from app.ui.theme import Theme, system_theme
-from app.ui.widgets import Choice, Page, Rows, Text, column, set_tone, tip
+from app.ui.widgets import Button, Choice, Page, Rows, Text, column, set_tone, tip
 
 TASKS_AT_FIRST = 5
 TONES: dict[TaskKind, VerdictName] = {
@@ -43,7 +43,7 @@ class Overview(Page):
         self.saved.setToolTip(tip(PLATE_DAYS_SAVED_MEANS))
         self.tasks = Rows(self._new_task_row, spacing=6)
         self.no_tasks = Text(role="muted")
-        self.all_tasks = QPushButton()
+        self.all_tasks = Button()
         self.all_tasks.setCheckable(True)
         self.all_tasks.toggled.connect(self._refresh)
         self.timeline = Timeline()
@@ -61,8 +61,8 @@ class Overview(Page):
         top.setSpacing(28)
         top.setContentsMargins(0, 0, 0, 8)
         top.addLayout(column(None, (Text("What to do today", "title"), self.as_of), spacing=2), 1)
-        top.addWidget(self.finished)
-        top.addWidget(self.saved)
+        for figure in (self.finished, self.saved):
+            top.addWidget(figure, alignment=Qt.AlignmentFlag.AlignTop)
         more = QHBoxLayout()
         more.addWidget(self.all_tasks, alignment=Qt.AlignmentFlag.AlignLeft)
         self.fill(
@@ -149,7 +149,7 @@ class _Figure(QWidget):
     def __init__(self, caption: str) -> None:
         super().__init__()
         self.number = Text(role="title", wrap=False)
-        column(self, (self.number, Text(caption, "muted", wrap=False)), spacing=2).addStretch()
+        column(self, (self.number, Text(caption, "muted", wrap=False)), spacing=2)
 
 
 class _Key(Text):

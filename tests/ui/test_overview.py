@@ -79,3 +79,9 @@ def test_thirty_positions_with_odd_names_then_none(page, demo):
     assert len(page.tasks.shown) > 20 and not page.grab().isNull()
     page.show_survey(Survey(), {})
     assert page.timeline.topLevelItemCount() == 0 and page.no_tasks.isVisible()
+
+
+def test_spare_height_goes_below_the_tables_and_not_into_the_heading(page):
+    before = page.as_of.y()
+    page.resize(1000, 2000)
+    assert page.as_of.y() == before < 3 * page.fontMetrics().height()
