@@ -67,6 +67,7 @@ MENUS: dict[str, tuple[tuple[Item, ...], ...]] = {
             Item("edit_position", "&Name, notes and photos…", Needs.SELECTION, "F2"),
             Item("edit_element", "&Element, layers and sensors…", Needs.SELECTION, "Ctrl+L"),
             Item("edit_sources", "&Files and columns…", Needs.SELECTION, "Ctrl+Shift+I"),
+            Item("exclude_period", "E&xclude a period…", Needs.ANALYSIS, "Ctrl+E"),
         ),
         (Item("remove_position", "&Remove position", Needs.SELECTION),),
     ),

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from app.core.analysis import Analysis
+from app.core.loggers.sources import ROLES
 from app.core.quality.faults import Fault, Remedy
 from app.core.report import wording
 from app.core.sensors.catalogue import MODELS
@@ -99,6 +100,14 @@ class PositionPage(QWidget):
         if session.result is None:
             self.banner.show_no_verdict(place, "No verdict yet", "The analysis failed. The readings are kept.")
             self.banner.offer((("Analyse again", "analyse_again"), COLUMNS))
+            return
+        roles = {probe.role for probe in session.survey.position(session.selected).probes}
+        missing = [ROLES[role] for role in ("t_in", "t_out") if role not in roles]
+        if missing and "delta_t" not in roles:
+            lack = f"It has no {' or '.join(missing)} yet."
+            remedy = "Import its probes' download, or choose columns that are in the survey already."
+            self.banner.show_no_verdict(place, "No verdict yet", f"{lack} {remedy}")
+            self.banner.offer((IMPORT, ("Choose its probes…", "edit_position")))
             return
         self.banner.show_no_verdict(place, "No verdict yet", session.result.problem)
         placed = session.survey.placements_of(session.selected)

@@ -1,7 +1,10 @@
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
 
 from app.ui.menus import MENUS
 from app.ui.theme import DARK
@@ -98,3 +101,32 @@ def test_exports(user, site, tmp_path, command, name, start):
     user.choose(command)
     assert (tmp_path / name).read_bytes().startswith(start)
     assert user.workspace.notice.text.text().startswith("Wrote")
+
+
+@pytest.mark.parametrize("unit", [" (W/m²)", ""])
+def test_a_loggers_second_plate_is_offered_a_position(user, site, unit):
+    path = site.download(54)
+    table = pd.read_csv(path).rename(columns={"Heat flux (W/m²)": f"HF1{unit}"})
+    table.assign(**{f"HF2{unit}": table[f"HF1{unit}"] / 2, "Solar (W/m²)": 0.5}).to_csv(path, index=False)
+    user.drop(path)
+    user.dialog.banner.findChild(QComboBox).activated.emit(0)
+    user.click(user.dialog.import_button)
+    assert "HF2" in user.workspace.notice.text.text()
+    user.click(user.workspace.notice.button)
+    indoor = user.dialog.fields.probes.columns["t_in"]
+    indoor.setCurrentIndex(indoor.findText("Indoor", Qt.MatchFlag.MatchStartsWith))
+    user.click(user.dialog.ok)
+    first, second = (result.analysis.record.q for result in user.session.results.values())
+    assert second == pytest.approx(first / 2)
+    user.drop(path)
+    assert user.workspace.notice.text.text() == "There are no new readings in logger.csv."
+
+
+def test_a_position_without_its_indoor_probe_says_so_in_the_windows_words(user, site):
+    user.drop(site.download(54))
+    user.choose("move_plate")
+    user.click(user.dialog.ok)
+    assert user.banner.reason.text().startswith("It has no indoor temperature yet.")
+    user.click(user.banner.buttons.shown[1])
+    assert user.dialog.probes.columns["t_in"].isVisible()
+    user.dialog.reject()

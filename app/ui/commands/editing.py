@@ -41,6 +41,9 @@ class EditCommands(Commands):
     def new_position(self) -> None:
         self._edit_by(NewPositionDialog(self.session.survey, self.window), "adding the position")
 
+    def add_plate(self) -> None:
+        self._edit_by(NewPositionDialog(self.session.survey, self.window, with_plate=True), "adding the position")
+
     def edit_survey(self) -> None:
         self._edit_by(SurveyDetailsDialog(self.session.survey, self.window), "the survey's details")
 
@@ -68,6 +71,10 @@ class EditCommands(Commands):
             "removing the position", lambda survey: editing.remove(survey, held.element if alone else held.id)
         )
         self.notice.say(f"{held.name} was removed.", "Undo", "undo")
+
+    def exclude_period(self) -> None:
+        """For the keyboard, which cannot drag: it proposes the period in view."""
+        self.exclude(self.desk.workspace.page.plots.span_in_view)
 
     @Slot(Span)
     def exclude(self, span: Span) -> None:

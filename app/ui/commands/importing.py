@@ -18,6 +18,7 @@ from app.core.survey.records import position_sources
 from app.ui.commands.base import Commands
 from app.ui.dialogs.destination import DestinationDialog
 from app.ui.dialogs.import_files import FILE_FILTER, ImportDialog
+from app.ui.dialogs.probes import likely_plates
 from app.ui.session import SlowEdit
 
 Files = Mapping[Path, Source]
@@ -46,6 +47,7 @@ class ImportCommands(Commands):
         def start(survey: Survey, files: Files) -> None:
             self.desk.surveys.start(survey, Path(survey.loggers[0].name).stem)
             self._follow(files)
+            self._offer_another_plate()
 
         if survey:
             start(survey, files)
@@ -73,14 +75,21 @@ class ImportCommands(Commands):
         def carry_on() -> None:
             self._follow(known)
             if names := ", ".join(path.name for path in known):
-                unchanged = self.session.survey == before
-                self.notice.say(
-                    f"There are no new readings in {names}." if unchanged else f"Took in the new readings of {names}."
-                )
+                if self.session.survey != before:
+                    self.notice.say(f"Took in the new readings of {names}.")
+                else:  # the same file again is how one tries to add its second plate
+                    self._offer_another_plate(f"There are no new readings in {names}.")
             if others := [path for path in paths if path not in known]:
                 self._ask_where(others)
 
         self.session.edit_slowly(SlowEdit("the import", change, carry_on))
+
+    def _offer_another_plate(self, news: str = "") -> None:
+        if spare := likely_plates(self.session.survey):
+            offer = f"If “{spare[0].column}” is a plate on another spot, give it a position too."
+            self.notice.say(f"{news} {offer}".strip(), "Add its position…", "add_plate")
+        else:
+            self.notice.say(news)
 
     def _ask_where(self, paths: Sequence[Path]) -> None:
         session = self.session

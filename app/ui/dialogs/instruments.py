@@ -9,11 +9,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLineEdit, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
 
 from app.core.errors import InputError
-from app.core.loggers.units import FLUX_UNITS
 from app.core.report.wording import moment
 from app.core.survey.editing import add_instrument, change_placement, remove, update
 from app.core.survey.model import Channel, Instrument, Placement, Survey
-from app.ui.dialogs.probes import LATER
+from app.ui.dialogs.probes import LATER, flux_label, spare_flux
 from app.ui.dialogs.survey_dialog import ClockEdit, OptionalTime, Options, SurveyDialog, form, required
 from app.ui.widgets import Text, column
 
@@ -155,14 +154,7 @@ class PlacementDialog(SurveyDialog):
 
 def _flux_columns(survey: Survey, plate: Instrument) -> list[tuple[Channel | None, str]]:
     """Its own, and those that nothing uses."""
-    used = {(channel.logger, channel.column) for channel in survey.channels}
-    spare = [
-        Channel("q", logger.id, each.name, each.unit)
-        for logger in survey.loggers
-        for each in logger.columns
-        if (logger.id, each.name) not in used and each.unit in FLUX_UNITS
-    ]
-    options = [(c, f"{c.column} in {survey.logger(c.logger).name}") for c in (*plate.flux, *spare)]
+    options = [(channel, flux_label(survey, channel)) for channel in (*plate.flux, *spare_flux(survey))]
     return [*([] if plate.flux else [(None, LATER)]), *options]
 
 

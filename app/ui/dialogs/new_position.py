@@ -1,10 +1,10 @@
-"""A new position, with temperatures from loggers that are already in the survey."""
+"""A new position, with temperatures and perhaps a plate from loggers that are already in the survey."""
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from app.core.survey.editing import NewPosition, add_position
-from app.core.survey.model import Survey
-from app.ui.dialogs.probes import ProbeFields
+from app.core.survey.editing import NewPosition, add_instrument, add_position, change_placement
+from app.core.survey.model import Placement, Survey
+from app.ui.dialogs.probes import ProbeFields, flux_label, likely_plates
 from app.ui.dialogs.survey_dialog import Options, SurveyDialog, form
 from app.ui.widgets import Text
 
@@ -32,14 +32,23 @@ class NewPositionFields:
 class NewPositionDialog(SurveyDialog):
     """The new position comes last in `survey.positions`."""
 
-    def __init__(self, survey: Survey, parent: QWidget | None = None) -> None:
+    def __init__(self, survey: Survey, parent: QWidget | None = None, with_plate: bool = False) -> None:
         super().__init__(survey, "New position", parent)
         self.fields = NewPositionFields(survey)
         self.ok.setText("Add position")
+        spare = [(channel, f"A new plate: {flux_label(survey, channel)}") for channel in likely_plates(survey)]
+        self.flux = Options([(None, "None yet"), *spare], spare[0][0] if with_plate and spare else None)
+        fields = form(*self.fields.rows, ("P&late", self.flux))
         hint = Text(
-            "Positions on one element get a mean and a spread. Use “Move plate…” when a plate goes on.", "muted"
+            "Positions on one element get a mean and a spread. Use “Move plate…” when a plate comes from another.",
+            "muted",
         )
-        self.lay_out(540, form(*self.fields.rows), hint)
+        self.lay_out(540, fields, hint)
+        fields.setRowVisible(self.flux, bool(spare))
 
     def apply(self, survey: Survey) -> Survey:
-        return add_position(survey, self.fields.value)
+        survey = add_position(survey, self.fields.value)
+        if flux := self.flux.currentData():
+            survey = add_instrument(survey, "plate", flux=[flux])
+            survey = change_placement(survey, None, Placement(survey.instruments[-1].id, survey.positions[-1].id))
+        return survey

@@ -1,11 +1,12 @@
-"""Choosing a position's temperatures among the columns of the survey's loggers."""
+"""Choosing a position's temperatures, and a plate's flux, among the columns of the survey's loggers."""
 
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from app.core.loggers.names import is_by_product, is_flux_name
 from app.core.loggers.sources import Role
-from app.core.loggers.units import TEMPERATURE_UNITS
+from app.core.loggers.units import FLUX_UNITS, MICROVOLTS, TEMPERATURE_UNITS
 from app.core.record import Temperatures
 from app.core.survey.model import Channel, Column, Logger, Survey
 from app.ui.dialogs.survey_dialog import Options
@@ -34,6 +35,30 @@ class ProbeFields:
             if chosen := box.currentData():
                 probes += self._held[role] if chosen in self._held[role] else [chosen]
         return tuple(probes)
+
+
+def spare_flux(survey: Survey) -> list[Channel]:
+    """Columns that look like a plate's, and that nothing uses. One without a unit takes that of the plate beside it."""
+    used = {(channel.logger, channel.column) for channel in survey.channels}
+    units = {channel.logger: channel.unit for plate in survey.plates for channel in plate.flux}
+    return [
+        Channel("q", logger.id, column.name, column.unit or units.get(logger.id))
+        for logger in survey.loggers
+        for column in logger.columns
+        if (logger.id, column.name) not in used
+        and (column.unit in FLUX_UNITS or (column.unit is None and is_flux_name(column.name)))
+    ]
+
+
+def likely_plates(survey: Survey) -> list[Channel]:
+    """Without radiation, batteries, and the raw voltage that is logged beside a converted flux."""
+    units = {channel.unit for plate in survey.plates for channel in plate.flux}
+    converted = not units.intersection(MICROVOLTS)
+    return [c for c in spare_flux(survey) if not is_by_product(c.column) and not (converted and c.unit in MICROVOLTS)]
+
+
+def flux_label(survey: Survey, channel: Channel) -> str:
+    return f"{channel.column} in {survey.logger(channel.logger).name}"
 
 
 def _options(survey: Survey, role: Role, held: list[Channel]) -> Options:

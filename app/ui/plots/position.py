@@ -39,6 +39,7 @@ class PositionPlots(QWidget):
         self._pointer: QPointF | None = None
 
         self.canvas = pg.GraphicsLayoutWidget()
+        self.canvas.setObjectName("canvas")
         self.canvas.setAccessibleName("Plots of ΔT, heat flux and running U")
         self.panels = (Panel(), Panel(), Panel())
         self._time_axis = TimeAxis()
@@ -111,6 +112,11 @@ class PositionPlots(QWidget):
         """In the clock's seconds."""
         left, right = self.panels[0].viewRange()[0]
         return left, right
+
+    @property
+    def span_in_view(self) -> Span:
+        assert self._analysis
+        return self._analysis.record.span(*map(self._nearest_edge, self.view_range))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
@@ -201,8 +207,11 @@ class PositionPlots(QWidget):
             self.canvas.setFocus()
         self._point_at(None)
 
+    def _nearest_edge(self, seconds: float) -> int:
+        return min(max(round((seconds - self._origin) / STEP_S), 0), self._steps)
+
     def _select(self, left: float, right: float, finished: bool) -> None:
-        first, stop = (min(max(round((x - self._origin) / STEP_S), 0), self._steps) for x in (left, right))
+        first, stop = self._nearest_edge(left), self._nearest_edge(right)
         for panel in self.panels:
             panel.selection.setRegion((self._origin + first * STEP_S, self._origin + stop * STEP_S))
             panel.selection.setVisible(not finished)
