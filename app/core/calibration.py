@@ -113,6 +113,9 @@ def _windows(record: Record, with_flux: np.ndarray) -> Iterator[tuple[int, int]]
 
 
 def _calibrate(record: Record, first: int, stop: int, settings: Settings, store: CalibrationStore) -> Calibration:
+    if stop <= len(record) and len(read := np.flatnonzero(np.isfinite(record.q[first:stop]))):
+        # Hours after the plate has left are virtual, whatever length was asked for.
+        stop = min(stop, first + max(int(read[-1]) + 1, LENGTHS[0]))
     window = record.span(first, min(stop, len(record)))
     visits = [Span(max(v.start, window.end), min(v.end, record.time_at(len(record)))) for v in settings.return_visits]
     spans = (window, *(visit for visit in visits if visit.hours > 0))

@@ -248,3 +248,9 @@ def test_edits_keep_their_clock_times_when_the_record_gains_or_loses_its_zone(th
     assert np.flatnonzero(~analysis.record.measured[: 2 * DAY]).tolist() == list(range(20, 26))
     assert [fault.status for fault in analysis.faults] == ["dismissed"]
     assert analysis.calibration.hours == 72
+
+
+def test_a_calibration_ends_when_the_plate_leaves():
+    record = brick_wall(6)
+    analysis = analyse(record.with_flux_only(np.arange(len(record)) < 56 * 6), Settings(hours=96))
+    assert (analysis.calibration.hours, analysis.run.continuation.hours) == (56, 88)

@@ -96,7 +96,7 @@ def model_lines(run: ModelRun, units: Units = "si") -> list[str]:
 def model_figures(analysis: Analysis, model: str, units: Units = "si") -> list[tuple[str, str, str]]:
     """What the model gives, each a name, a figure and a remark; or why it gives nothing yet."""
     if model in analysis.untrained:
-        return [("Not calibrated yet", "", "It takes a few minutes, and you can work meanwhile.")]
+        return [("Not calibrated yet", "", "It can take minutes, and you can work meanwhile.")]
     if not (run := analysis.runs.get(model)):
         return [("Not calibrated yet", "", "It waits for the calibration's hours to pass.")]
     if not run.calibrated.finished:

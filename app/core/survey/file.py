@@ -97,7 +97,7 @@ class SurveyFile:
         except (OSError, sqlite3.Error) as error:
             raise InputError(
                 f"{self.path} could not be saved: {getattr(error, 'strerror', error)}. The file is as it was. "
-                "Make room on the disk, or save the survey in another folder."
+                "Check that the disk has room and that you may write there, or save the survey in another folder."
             ) from error
         self._revision = head[0]
         return self.path
