@@ -12,10 +12,10 @@ MIN_MEASURED_HOURS = 36
 MIN_NIGHT_HOURS = 12
 # Chosen on simulated cases: see docs/field-model.md.
 MAX_LEFT_OUT_BIAS_PERCENT = 20.0
-MAX_DAILY_MISMATCH_PERCENT = 10.0
+MAX_DAILY_MISMATCH_PERCENT = 5.0
 MAX_HALF_WIDTH_PERCENT = 20.0
 # On simulated cases the interval narrows as this power of the calibration's length.
-NARROWING = 0.5
+NARROWING = 0.55
 
 
 def gate_checks(record: Record, hours: float, state: State | None, nights_only: bool) -> tuple[Check, ...]:
