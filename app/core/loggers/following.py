@@ -11,7 +11,7 @@ import pandas as pd
 from app.core.errors import InputError
 from app.core.loggers.sources import Question, Source, load_source
 from app.core.loggers.stamps import moment
-from app.core.loggers.table import Table, read_table
+from app.core.loggers.table import Table, forget_table, read_table
 from app.core.loggers.text import is_workbook, sheets_of
 
 # Some drives keep the time of a change to 2 s only, so a file this fresh may change again and look the same.
@@ -58,6 +58,7 @@ class Follower:
             self.last_reading, self.last_arrival = latest, datetime.fromtimestamp(status.st_mtime)
         if grown.content == self.source.content:
             return None
+        forget_table(self.source)
         self.source = grown
         return grown
 

@@ -1,9 +1,11 @@
 """One general reader: a logger file as named channels, in the order and on the clock of its rows."""
 
 import re
+import threading
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+import cachetools
 import numpy as np
 
 from app.core.errors import InputError
@@ -19,7 +21,7 @@ from app.core.loggers.stamps import HOUR, NO_TIME, SECOND, Times
 from app.core.loggers.text import sheets_of
 from app.core.record import Floats, Mask
 
-_LARGE_BYTES = 4_000_000
+_KEPT_CELLS, _KEPT_TABLES = 60_000_000, 32  # room for the largest table that can be read
 _ELAPSED_WORDS = {
     "ms": "ms|millis.*",
     "s": "s|secs?|seconds?",
@@ -80,23 +82,39 @@ class Table:
 
 def read_table(source: Source) -> Table:
     """Cached by content and by the choices that bear on reading; the result must not be changed."""
-    chosen = source.choices
-    reading = Choices(
-        sheet=chosen.sheet, date_order=chosen.date_order, elapsed_unit=chosen.elapsed_unit, start=chosen.start
-    )
     try:
-        cached = _read_large if len(source.content) > _LARGE_BYTES else _read_small
-        return cached(Source(source.name, source.content, reading))
+        return _read(_for_reading(source))
     except Question as question:
         question.source = source
         raise
 
 
+def forget_table(source: Source) -> None:
+    with _LOCK:
+        _TABLES.pop(_for_reading(source), None)
+
+
 def forget_tables() -> None:
-    _read_small.cache_clear()
-    _read_large.cache_clear()
+    _read.cache_clear()
 
 
+def _for_reading(source: Source) -> Source:
+    chosen = source.choices
+    reading = Choices(
+        sheet=chosen.sheet, date_order=chosen.date_order, elapsed_unit=chosen.elapsed_unit, start=chosen.start
+    )
+    return Source(source.name, source.content, reading)
+
+
+def _share_of_cache(table: Table) -> int:
+    return max(len(table.times) * (len(table.channels) + 1), _KEPT_CELLS // _KEPT_TABLES)
+
+
+_TABLES: cachetools.LRUCache[Source, Table] = cachetools.LRUCache(_KEPT_CELLS, _share_of_cache)
+_LOCK = threading.Lock()
+
+
+@cachetools.cached(_TABLES, key=lambda source: source, lock=_LOCK)
 def _read(source: Source) -> Table:
     sheet, text, layout = _find_table(source)
     refuse_vast(source, layout, text)
@@ -146,10 +164,6 @@ def _read(source: Source) -> Table:
         sheet,
         tuple(notes),
     )
-
-
-_read_small = lru_cache(maxsize=32)(_read)
-_read_large = lru_cache(maxsize=3)(_read)
 
 
 def _find_table(source: Source) -> tuple[str, str, Layout]:

@@ -1,9 +1,12 @@
+import weakref
+
 import numpy as np
 import pytest
 
 from app.core.loggers.following import Follower
 from app.core.loggers.merging import build_record
 from app.core.loggers.sources import load_source
+from app.core.loggers.table import read_table
 
 
 @pytest.fixture
@@ -63,3 +66,10 @@ def test_other_columns_are_not_taken_in(follower, log, assert_holds, other):
     assert follower.poll() is None
     assert "other columns" in follower.problem
     assert_holds(build_record([follower.source]), log()[:100])
+
+
+def test_the_tables_of_earlier_states_are_let_go(follower, log):
+    earlier = weakref.ref(read_table(follower.source))
+    log()[:110].to_csv(follower.path)
+    assert follower.poll()
+    assert earlier() is None
