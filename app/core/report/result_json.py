@@ -28,7 +28,11 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
             "checks": _checks(calibration.checks),
         },
         "iso": assessment.as_json(analysis.iso),
-        "model": {"name": analysis.settings.model, "seconds": run and run.calibrated.seconds, **_u(run and run.u)},
+        "model": {
+            "name": analysis.settings.model,
+            "seconds": run and run.calibrated.seconds,
+            **_u(run.u if run else None),
+        },
         "continuation": continuation
         and {"hours": continuation.hours, **_u(continuation.u), "reason": continuation.reason or None},
         "continued_trace": continued and {"u": continued.u, "checks": _checks(continued.checks)},

@@ -129,7 +129,7 @@ class FieldNetwork(nn.Module):
         fits = []
         for layer in self.rounds:
             summary, (mean, spread, low_rank, noise_levels, cue_weights, kept) = layer(summary, evidence)
-            root = (torch.eye(COLUMNS) + layer.correlation) * _bounded_exp(spread - 1.5)[:, None]
+            root = (torch.eye(COLUMNS) + layer.get_parameter("correlation")) * _bounded_exp(spread - 1.5)[:, None]
             root = torch.cat([root, 0.3 * low_rank.unflatten(1, (RANK, COLUMNS))], dim=1) * unit[:, None]
             variance = (noise[:, None] * _bounded_exp(noise_levels - 1)).square()
             cues = _step_cues(residual / noise[:, None], measured, setting_up, design.unrest)

@@ -56,7 +56,7 @@ class Practice:
         hours = rng.choice([48, 72, log_uniform(rng, 22, 120), log_uniform(rng, 72, 340)], p=[0.38, 0.3, 0.22, 0.1])
         end = int(hours * HOUR)
         steps = min(end + int(rng.uniform(1.5, longest_days) * DAY), CASE_DAYS * DAY)
-        rows = []
+        rows: list[tuple] = []
         while len(rows) < cases:
             index = rng.integers(len(self.readings))
             first = 0 if rng.random() < 0.3 else rng.integers(CASE_DAYS * DAY - steps + 1)
@@ -87,8 +87,8 @@ def _measured_steps(rng: np.random.Generator, end: int) -> Mask:
             measured[start : start + int(log_uniform(rng, 1, end / 5))] = False
     elif luck < 0.45 and end > 3.2 * DAY:
         # The probes were up before the plate, or the plate left and came back.
-        away = rng.integers(end - 2 * DAY)
-        leaves = 0 if luck < 0.3 else rng.integers(DAY, end - away)
+        away = int(rng.integers(end - 2 * DAY))
+        leaves = 0 if luck < 0.3 else int(rng.integers(DAY, end - away))
         measured[leaves : leaves + min(away, 3 * DAY if leaves == 0 else end)] = False
     return measured
 
