@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from app.core.runtime import tune_libraries
+
+tune_libraries()
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 

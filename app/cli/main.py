@@ -13,6 +13,7 @@ from logging.handlers import RotatingFileHandler
 
 from app.core.errors import InputError
 from app.core.paths import USER
+from app.core.runtime import tune_libraries
 
 COMMANDS = {
     "analyse": "give the verdict and the U-value for logger files",
@@ -33,6 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The libraries make many lasting objects. Collecting among them, then and at exit, is a fifth of a run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    tune_libraries()
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
