@@ -17,6 +17,7 @@ from app.core.errors import InputError
 
 CONNECT_WITHIN_S = 10
 MAX_JOBS = 61 if os.name == "nt" else 1024  # Windows cannot wait on more processes
+_KEPT_BYTES = 2**28
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ def local_workers(count: int) -> Iterator[Workers]:
     """The processes end with the block, even in mid-fit, and also if this process is killed."""
     if not 1 <= count <= MAX_JOBS:
         raise InputError(f"--jobs takes 1 to {MAX_JOBS}.")
+    # glibc reads these as a process starts. Left to itself, it hands an LSTM's workspace back after every step.
+    os.environ.update(MALLOC_MMAP_THRESHOLD_=str(_KEPT_BYTES), MALLOC_TRIM_THRESHOLD_=str(_KEPT_BYTES))
     lifeline, held = multiprocessing.Pipe(duplex=False)
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker, (lifeline,))
     try:

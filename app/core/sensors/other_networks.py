@@ -2,7 +2,9 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
+from app.core.sensors.layers import dropout_mask
 from app.core.sensors.published.features import FEATURES
 from app.core.sensors.published.protocol import DROPOUT, WIDTH
 
@@ -37,7 +39,7 @@ class Transformer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.project = nn.Linear(len(FEATURES), WIDTH)
-        self.layers = nn.ModuleList(_encoder_layer() for _ in range(LAYERS))
+        self.layers = nn.ModuleList(EncoderLayer() for _ in range(LAYERS))
         self.read_out = nn.Linear(WIDTH, 1)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -49,17 +51,30 @@ class Transformer(nn.Module):
         return self.read_out(torch.cat(pieces))
 
     def _encode(self, x: Tensor) -> Tensor:
-        bias = _attention_bias(len(x), x.device).to(x.dtype).repeat(x.shape[1], 1, 1)
+        bias = _attention_bias(len(x), x.device).to(x.dtype)
         x = self.project(x)
         for layer in self.layers:
             x = layer(x, bias)
         return x
 
 
-def _encoder_layer() -> nn.TransformerEncoderLayer:
-    layer = nn.TransformerEncoderLayer(WIDTH, HEADS, FEED_FORWARD, DROPOUT, "gelu")
-    layer.self_attn.dropout = 0.0  # it would rule out torch's fused attention
-    return layer
+class EncoderLayer(nn.Module):
+    """torch's encoder layer, without the copies and fresh dropout masks that slow its training."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts = nn.TransformerEncoderLayer(WIDTH, HEADS, FEED_FORWARD, activation="gelu")
+
+    def forward(self, x: Tensor, bias: Tensor) -> Tensor:
+        parts, attention = self.parts, self.parts.self_attn
+        projected = functional.linear(x, attention.in_proj_weight, attention.in_proj_bias).unflatten(-1, (3, HEADS, -1))
+        query, key, value = (part.permute(1, 2, 0, 3) for part in projected.unbind(2))
+        attended = functional.scaled_dot_product_attention(query, key, value, bias[None]).permute(2, 0, 1, 3)
+        x = parts.norm1(x + self._dropped(attention.out_proj(attended.flatten(2))))
+        return parts.norm2(x + self._dropped(parts.linear2(self._dropped(functional.gelu(parts.linear1(x))))))
+
+    def _dropped(self, x: Tensor) -> Tensor:
+        return x * dropout_mask(x, DROPOUT) if self.training else x
 
 
 def _attention_bias(steps: int, device: torch.device) -> Tensor:

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from app.core.sensors import other_networks
-from app.core.sensors.other_networks import Transformer, gru, lstm
+from app.core.sensors.other_networks import EncoderLayer, Transformer, gru, lstm
 
 
 @pytest.mark.parametrize(("build", "first_seen"), [(lstm, 0), (gru, 0), (Transformer, 70 - 62)])
@@ -21,3 +21,10 @@ def test_the_transformer_gives_the_same_in_pieces(monkeypatch):
     whole = network(inputs)
     monkeypatch.setattr(other_networks, "_STEPS_AT_ONCE", 45)
     torch.testing.assert_close(network(inputs), whole)
+
+
+def test_the_encoder_layer_gives_what_torchs_does():
+    torch.manual_seed(0)
+    layer, inputs = EncoderLayer().eval(), torch.randn(10, 3, 96)
+    bias = torch.randn(4, 10, 10) + torch.nn.Transformer.generate_square_subsequent_mask(10)
+    torch.testing.assert_close(layer(inputs, bias), layer.parts(inputs, bias.repeat(3, 1, 1)))
