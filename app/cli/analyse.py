@@ -5,6 +5,7 @@ from app.cli import edits, element, reading
 from app.cli.terminal import check_output, print_json, terminal_progress
 from app.core.analysis import analyse
 from app.core.calibration import night_only
+from app.core.files import write_whole
 from app.core.loggers.merging import build_record
 from app.core.report import wording
 from app.core.report.result_json import as_json, trace_csv
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         analysis = analyse(record, settings, terminal_progress())
     if args.trace:
-        args.trace.write_text(trace_csv(analysis), encoding="utf-8")
+        write_whole(args.trace, trace_csv(analysis).encode())
     if args.json:
         print_json(as_json(analysis))
     else:

@@ -13,6 +13,7 @@ import safetensors.numpy
 from app.core.benchmark.jobs import Fit
 from app.core.benchmark.selection import Case
 from app.core.errors import InputError
+from app.core.files import write_whole
 
 LEDGER, LOCK, FITS = "cases.json", ".lock", "fits"
 
@@ -46,7 +47,7 @@ class Folder:
             raise InputError(f"{file} is damaged. Move {FITS}/ into a new folder, and repeat the runs there.") from None
 
     def write_ledger(self, ledger: Ledger) -> None:
-        _write_whole(self.path / LEDGER, json.dumps(asdict(ledger), indent=1).encode())
+        write_whole(self.path / LEDGER, json.dumps(asdict(ledger), indent=1).encode())
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -69,13 +70,7 @@ class Folder:
             return None
 
     def save(self, key: str, fit: Fit) -> None:
-        _write_whole(
+        write_whole(
             self.fits / f"{key}.safetensors", safetensors.numpy.save(fit.arrays, {"facts": json.dumps(fit.facts)})
         )
         (self.fits / f"{key}.checkpoint").unlink(missing_ok=True)
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    unfinished = path.with_name(f".{path.name}.part")
-    unfinished.write_bytes(content)
-    unfinished.replace(path)

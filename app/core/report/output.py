@@ -1,12 +1,11 @@
 """What every export shares: which results may go out, and how a file is named and written."""
 
-import os
 import re
-import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
 from app.core.errors import InputError
+from app.core.files import write_whole
 from app.core.survey.model import Survey
 from app.core.survey.results import Results, is_current
 
@@ -35,18 +34,10 @@ def file_stem(survey: Survey, position: str) -> str:
 
 def write_output(survey: Survey, path: Path, content: bytes) -> None:
     """The file is whole or as it was, and is never one of the survey's logger files."""
-    unfinished = path.absolute().parent / f".{secrets.token_hex(6)}.part"
     try:
         if path.is_file() and _is_logger_file(survey, path):
             raise InputError(f"{path} is one of the survey's logger files. Choose another name for the output.")
-        try:
-            with unfinished.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        write_whole(path, content)
     except OSError as error:
         raise InputError(
             f"{path} cannot be written: {error.strerror}. Close any program that has it open, or choose another place."

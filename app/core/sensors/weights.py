@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from app.core import paths
 from app.core.errors import InputError
+from app.core.files import write_whole
 
 MANIFEST = "manifest.json"
 Network = TypeVar("Network", bound=nn.Module)
@@ -53,9 +54,7 @@ def save_weights(name: str, tensors: dict[str, Tensor], entry: dict[str, Any], f
 def save_checkpoint(path: Path, tensors: dict[str, Tensor], optimiser: torch.optim.Optimizer) -> None:
     state = optimiser.state_dict()["state"]
     moments = {f"optimiser/{index}/{key}": value for index, held in state.items() for key, value in held.items()}
-    unfinished = path.with_suffix(".part")
-    safetensors.torch.save_file({key: value.clone() for key, value in (tensors | moments).items()}, unfinished)
-    unfinished.replace(path)
+    write_whole(path, safetensors.torch.save({key: value.clone() for key, value in (tensors | moments).items()}))
 
 
 def load_checkpoint(path: Path, optimiser: torch.optim.Optimizer) -> dict[str, Tensor]:
