@@ -1,5 +1,7 @@
 """The TCN's rivals in its paper's Table 1, on (time, batch, channel). The paper gives no sizes: these match the TCN."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -54,24 +56,22 @@ class Transformer(nn.Module):
         bias = _attention_bias(len(x), x.device).to(x.dtype)
         x = self.project(x)
         for layer in self.layers:
-            x = layer(x, bias)
+            x = cast(EncoderLayer, layer).encode(x, bias)
         return x
 
 
-class EncoderLayer(nn.Module):
-    """torch's encoder layer, without the copies and fresh dropout masks that slow its training."""
-
+class EncoderLayer(nn.TransformerEncoderLayer):
     def __init__(self) -> None:
-        super().__init__()
-        self.parts = nn.TransformerEncoderLayer(WIDTH, HEADS, FEED_FORWARD, activation="gelu")
+        super().__init__(WIDTH, HEADS, FEED_FORWARD, activation="gelu")
 
-    def forward(self, x: Tensor, bias: Tensor) -> Tensor:
-        parts, attention = self.parts, self.parts.self_attn
+    def encode(self, x: Tensor, bias: Tensor) -> Tensor:
+        """As `forward`, without the copies and fresh dropout masks that slow its training."""
+        attention = self.self_attn
         projected = functional.linear(x, attention.in_proj_weight, attention.in_proj_bias).unflatten(-1, (3, HEADS, -1))
         query, key, value = (part.permute(1, 2, 0, 3) for part in projected.unbind(2))
         attended = functional.scaled_dot_product_attention(query, key, value, bias[None]).permute(2, 0, 1, 3)
-        x = parts.norm1(x + self._dropped(attention.out_proj(attended.flatten(2))))
-        return parts.norm2(x + self._dropped(parts.linear2(self._dropped(functional.gelu(parts.linear1(x))))))
+        x = self.norm1(x + self._dropped(attention.out_proj(attended.flatten(2))))
+        return self.norm2(x + self._dropped(self.linear2(self._dropped(functional.gelu(self.linear1(x))))))
 
     def _dropped(self, x: Tensor) -> Tensor:
         return x * dropout_mask(x, DROPOUT) if self.training else x

@@ -27,4 +27,4 @@ def test_the_encoder_layer_gives_what_torchs_does():
     torch.manual_seed(0)
     layer, inputs = EncoderLayer().eval(), torch.randn(10, 3, 96)
     bias = torch.randn(4, 10, 10) + torch.nn.Transformer.generate_square_subsequent_mask(10)
-    torch.testing.assert_close(layer(inputs, bias), layer.parts(inputs, bias.repeat(3, 1, 1)))
+    torch.testing.assert_close(layer.encode(inputs, bias), layer(inputs, bias.repeat(3, 1, 1)))
