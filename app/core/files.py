@@ -6,16 +6,17 @@ from pathlib import Path
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    if path.is_symlink() or path.is_char_device() or path.is_fifo():
+    if path.is_char_device() or path.is_fifo():
         path.write_bytes(content)  # renaming would put a plain file in the place of /dev/stdout
         return
-    unfinished = path.absolute().parent / f".{secrets.token_hex(6)}.part"
+    target = Path(os.path.realpath(path))
+    unfinished = target.parent / f".{secrets.token_hex(6)}.part"
     try:
         with unfinished.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        unfinished.replace(path)
+        unfinished.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error  # the name that the user knows
     finally:

@@ -29,3 +29,14 @@ def test_a_pipe_and_a_link_to_it_are_written_through(tmp_path):
         write_whole(link, b"two")
         assert reader.read(99) == b"one two"
     assert pipe.is_fifo() and link.is_symlink()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_linked_file_is_replaced_whole_and_the_link_stays(tmp_path):
+    path, link = tmp_path / "trace.csv", tmp_path / "link"
+    path.write_bytes(b"earlier")
+    link.symlink_to(path)
+    with path.open("rb") as earlier:
+        write_whole(link, b"later")
+        assert earlier.read() == b"earlier"
+    assert link.is_symlink() and path.read_bytes() == b"later"
