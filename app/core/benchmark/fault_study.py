@@ -94,6 +94,7 @@ TRIALS = (
     Trial("Plate reversed", ("reversed",), lambda r, rng: replace(r, q=-r.q)),
     Trial("Probes swapped", ("reversed",), lambda r, rng: replace(r, t_in=r.t_out, t_out=r.t_in)),
     Trial("µV taken as W/m², at 60 µV per W/m²", ("wrong_unit",), lambda r, rng: replace(r, q=60 * r.q)),
+    Trial("mV taken as W/m², likewise", ("wrong_unit", "fallen_plate"), lambda r, rng: replace(r, q=0.06 * r.q)),
     Trial(
         "°F taken as °C", ("wrong_unit",), lambda r, rng: replace(r, t_in=1.8 * r.t_in + 32, t_out=1.8 * r.t_out + 32)
     ),

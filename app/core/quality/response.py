@@ -61,6 +61,9 @@ class Rows:
         """For something that stands in the room, with no way out for the heat."""
         return type(self)(self.steps, self.q, self.columns[:, _STORAGE:], self.hours_each)
 
+    def without_storage(self) -> Self:
+        return type(self)(self.steps, self.q, np.delete(self.columns, np.s_[_STORAGE:-_FREE], axis=1), self.hours_each)
+
     def hourly(self) -> Self:
         """Means of an hour's worth of rows, which leave out the draughts that no temperature explains."""
         hours = len(self) // STEPS_PER_HOUR

@@ -15,7 +15,12 @@ from app.core.quality.spikes import find_error_codes, find_flux_spikes, find_tem
 from app.core.quality.stuck import find_stuck
 from app.core.quality.sun import dark_by_the_clock, find_heat_on_probe, find_sun_on_plate
 from app.core.quality.transients import find_plate_transients, find_probe_transients
-from app.core.quality.units import find_impossible_response, find_wrong_flux_unit, find_wrong_temperature_unit
+from app.core.quality.units import (
+    find_faint_response,
+    find_impossible_response,
+    find_wrong_flux_unit,
+    find_wrong_temperature_unit,
+)
 from app.core.record import Mask, Record
 
 PROBES: tuple[Channel, ...] = ("t_in", "t_out")
@@ -96,7 +101,8 @@ def _review_plate(review: Review, night: Mask | None) -> None:
     if not _steady_state(review.record):
         review.add(find_stuck(review.record.q, "q"))
     review.add(find_plate_transients(rows()))
-    review.add(find_polarity(rows(by_night), rows(by_night, swapped=True)))
+    # A flux that answers the other probe answers the room faintly too.
+    review.add(find_polarity(rows(by_night), rows(by_night, swapped=True)) or find_faint_response(rows(by_night)))
 
 
 def _steady_state(record: Record) -> bool:

@@ -15,7 +15,13 @@ SMALLEST_DIVISOR_K = 5
 MIN_FLUX_STEPS = 3 * STEPS_PER_HOUR
 SUSPECT_RATIO = 2
 MAX_RESPONSE_W_M2K = 6 * MAX_FILM_W_M2K
-MICROVOLTS = "The logger probably wrote µV: import the file again with that unit and the plate's sensitivity."
+# Even plasterboard on insulation takes 2 W/m² or more from a room that has just warmed by 1 K.
+MIN_RESPONSE_W_M2K = 0.8
+CLEAR_STORAGE = 2  # by what factor stored heat must shrink the misfit, for so small a response to be believed
+MICROVOLTS, MILLIVOLTS = (
+    f"The logger probably wrote {unit}: import the file again with that unit and the plate's sensitivity."
+    for unit in ("µV", "mV")
+)
 MAX_USUAL_C = 48
 KELVIN_RANGE = (200, 350)
 MAX_FAHRENHEIT = 130
@@ -63,6 +69,20 @@ def find_impossible_response(rows: Rows, record: Record) -> list[Finding]:
         return []
     message = f"The flux moves by {response:.0f} W/m² for each kelvin that the room does, far more than air can carry. "
     return [_wrong_unit("q", rows.steps, message + MICROVOLTS)]
+
+
+def find_faint_response(rows: Rows) -> list[Finding]:
+    """In mV, a solid wall has the U of an insulated one. But it answers the room less than any surface does."""
+    if len(rows) < STEPS_PER_DAY or np.abs(rows.q).mean() > MIN_RESPONSE_W_M2K * np.abs(rows.delta_t).mean():
+        return []
+    hours = rows.hourly()
+    if (response := hours.immediate_response()) >= MIN_RESPONSE_W_M2K:
+        return []
+    # In a steady room, or with a poor probe, the fit finds no stored heat however much there is.
+    if hours.without_storage().fit_either_sign()[1] <= CLEAR_STORAGE * hours.fit_either_sign()[1]:
+        return []
+    message = f"The flux moves by only {response:.2f} W/m² for each kelvin that the room does, too little for a wall. "
+    return [_wrong_unit("q", rows.steps, message + MILLIVOLTS)]
 
 
 def _wrong_unit(channel: Channel, known: np.ndarray, message: str) -> Finding:

@@ -85,6 +85,22 @@ def test_microvolts_on_a_passive_house_wall_show_in_its_response(wall):
     assert found(replace(record, q=60 * record.q)) == [("wrong_unit", "q", 0, 432)]
 
 
+@pytest.mark.parametrize("u", [0.8, 1.5])
+@pytest.mark.parametrize("sensitivity", [45, 60, 80])
+def test_millivolts_on_a_solid_wall_show_in_its_response(wall, u, sensitivity):
+    record = wall(u=u)
+    [fault] = screen(replace(record, q=sensitivity / 1000 * record.q)).faults
+    assert (fault.kind, fault.hard) == ("wrong_unit", True)
+    assert "mV" in fault.message
+
+
+@pytest.mark.parametrize("u", [0.08, 0.15, 0.5])
+def test_a_small_flux_alone_is_no_sign_of_millivolts(wall, u):
+    record = wall(u=u)
+    assert found(record) == []
+    assert found(replace(record, q=u * record.delta_t)) == []
+
+
 @pytest.mark.parametrize(("channel", "peak", "kind"), [("q", 150, "sun_on_plate"), ("t_out", 12, "heat_on_probe")])
 def test_sun_is_flagged_daily_and_one_click_cuts_it_all(wall, channel, peak, kind):
     record = wall()
