@@ -21,3 +21,9 @@ def write_whole(path: Path, content: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error  # the name that the user knows
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def remove_unfinished(folder: Path) -> None:
+    """What a kill in mid-write left behind. Only for a folder that is fluxhop's own, while nothing writes to it."""
+    for unfinished in folder.glob(".*.part"):
+        unfinished.unlink(missing_ok=True)

@@ -13,7 +13,7 @@ import safetensors.numpy
 from app.core.benchmark.jobs import Fit
 from app.core.benchmark.selection import Case
 from app.core.errors import InputError
-from app.core.files import write_whole
+from app.core.files import remove_unfinished, write_whole
 
 LEDGER, LOCK, FITS = "cases.json", ".lock", "fits"
 
@@ -58,6 +58,7 @@ class Folder:
         except filelock.Timeout:
             raise InputError(f"Another benchmark is running in {self.path}. Let it finish, or stop it.") from None
         with held:
+            remove_unfinished(self.fits)
             yield
 
     def load(self, key: str) -> Fit | None:

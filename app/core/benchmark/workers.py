@@ -37,7 +37,8 @@ def local_workers(count: int) -> Iterator[Workers]:
     if not 1 <= count <= MAX_JOBS:
         raise InputError(f"--jobs takes 1 to {MAX_JOBS}.")
     # glibc reads these as a process starts. Left to itself, it hands an LSTM's workspace back after every step.
-    os.environ.update(MALLOC_MMAP_THRESHOLD_=str(_KEPT_BYTES), MALLOC_TRIM_THRESHOLD_=str(_KEPT_BYTES))
+    for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
+        os.environ.setdefault(name, str(_KEPT_BYTES))
     lifeline, held = multiprocessing.Pipe(duplex=False)
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker, (lifeline,))
     try:

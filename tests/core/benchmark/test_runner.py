@@ -120,6 +120,15 @@ def test_a_worker_with_other_settings_refuses(tmp_path):
         jobs.execute(plan_for(tmp_path).to_do()[0], "those of another version")
 
 
+def test_a_run_clears_what_a_kill_left_half_written(tmp_path):
+    folder = Folder(tmp_path)
+    folder.fits.mkdir()
+    for name in (".0a1b2c.part", "finished.safetensors"):
+        (folder.fits / name).touch()
+    with folder.locked():
+        assert [file.name for file in folder.fits.iterdir()] == ["finished.safetensors"]
+
+
 def test_a_folder_takes_one_run_at_a_time_and_one_kind(tmp_path):
     plan = plan_for(tmp_path, replace(ONE, models=["ratio"]))
     carry_out(plan)
