@@ -36,11 +36,11 @@ def _summary(source: Source) -> dict[str, Any]:
     try:
         clock_notes = timeline_of(source, table).notes
     except InputError as error:  # the rows as written are still worth seeing
-        clock_notes = [str(error).removeprefix(f"{source.name}: ")]
+        clock_notes = [error.with_usage.removeprefix(f"{source.name}: ")]
     notes = [*table.notes, *clock_notes, *casting.notes]
     for channel in table.channels:
         notes += [f"in “{channel.name}”, {note}" for note in (*channel.notes, *impossible_notes(table, channel))]
-    notes += [str(question).removeprefix(f"{source.name}: ") for question in casting.questions.values()]
+    notes += [question.with_usage.removeprefix(f"{source.name}: ") for question in casting.questions.values()]
     newest_first = (table.times[1:] < table.times[:-1]).mean() > 0.5 if len(table.times) > 1 else False
     first, last = (-1, 0) if newest_first else (0, -1)
     return {

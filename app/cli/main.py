@@ -58,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         command.run(args)
         print(end="", flush=True)
     except InputError as error:
-        print(f"fluxhop: {error}", file=sys.stderr)
+        print(f"fluxhop: {error.with_usage}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

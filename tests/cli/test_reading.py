@@ -43,6 +43,27 @@ def test_bad_options(options, cause):
         sources(f"a.csv b.csv --date-order dmy {options}")
 
 
+@pytest.mark.parametrize("keeping", ["", "--save wall.fluxhop"])
+@pytest.mark.parametrize(
+    ("line", "option"),
+    [
+        ("a.csv", "--date-order"),
+        ("b.csv --date-order dmy --t-in Temp", "--q"),
+        (
+            "a.csv b.csv c.csv --date-order dmy --q ch1 --t-in b.csv:Temp --t-in-unit F --t-out c.csv:Temp "
+            "--t-out-unit C",
+            "--offset",
+        ),
+    ],
+)
+def test_only_the_terminal_is_told_of_options(line, option, keeping, capsys):
+    assert main(f"analyse {line} {keeping}".split()) == 2
+    assert option in capsys.readouterr().err
+    with pytest.raises(InputError) as refusal:
+        build_record(sources(line))
+    assert "--" not in str(refusal.value)
+
+
 def test_inspect(capsys):
     assert main(["inspect", "a.csv"]) == 2
     assert "--date-order" in capsys.readouterr().err

@@ -45,7 +45,7 @@ def read_corpus(path: Path) -> Corpus:
                 raise InputError("It has more cells than the header. Put quotes round a cell that holds the separator.")
             sites[name] = _site(name, row, listing.parent)
         except Question as question:
-            unreadable[name] = f"{place}: {question.source.name}: {question.question} {_how_to_answer(question)}"
+            unreadable[name] = f"{place}: {question} {_how_to_answer(question)}"
         except InputError as error:
             unreadable[name or f"line {line}"] = f"{place}: {error}"
     if not sites:

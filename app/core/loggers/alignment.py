@@ -18,15 +18,16 @@ def aligned(files: Sequence[Casting]) -> tuple[list[Timeline], timezone | None]:
     for file, line in zip(files, lines, strict=True):
         if offset := file.source.choices.offset:
             if not abs(offset) * HOUR < 50 * MAX_RECORD:
-                raise InputError(f"{file.source.name}: {offset} is no clock offset. Give --offset in hours.")
+                raise InputError(f"{file.source.name}: {offset} is no clock offset.", usage="Give --offset in hours.")
             line.shift(round(offset * HOUR))
             line.notes.append(f"{offset:+g} h was added to its clock, as chosen")
     first, last = min(line.times[0] for line in lines), max(line.times[-1] for line in lines)
     if last - first > MAX_RECORD:
         raise InputError(
             f"The readings run from {written(first)} to {written(last)}, and a record can span "
-            f"{duration(MAX_RECORD)}. If a logger's clock was wrong, give its true start with --start FILE:TIME: "
-            f"{periods(files, lines)}."
+            f"{duration(MAX_RECORD)}. If a logger's clock was wrong, give the true time of its first reading: "
+            f"{periods(files, lines)}.",
+            usage="The option is --start FILE:TIME.",
         )
     return lines, zone
 
@@ -59,7 +60,7 @@ def _join_zones(files: Sequence[Casting], lines: Sequence[Timeline]) -> timezone
     ]
     chosen = [file.source.choices.utc_offset for file in files]
     if any(hours is not None and not abs(hours) <= MAX_UTC_OFFSET_H for hours in chosen):
-        raise InputError(f"A clock is at most {MAX_UTC_OFFSET_H} h from UTC. Give --utc-offset in hours.")
+        raise InputError(f"A clock is at most {MAX_UTC_OFFSET_H} h from UTC.", usage="Give --utc-offset in hours.")
     stated = [file.table.stated_zone if zone is None else zone for file, zone in zip(files, carried, strict=True)]
     any_carried = any(zone is not None for zone in carried)
     # Headings often state a wrong zone, so they matter only where they disagree or say UTC.

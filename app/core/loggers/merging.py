@@ -68,7 +68,8 @@ def _build(sources: Sequence[Source], temperatures: Temperatures) -> Record:
     if not record.measured.any():
         raise InputError(
             f"The flux and both temperatures are never logged at the same time: {periods(files, lines)}. "
-            "Check the columns and their units, and the clocks (--date-order, --offset, --start)."
+            "Check the columns and their units, and the clocks.",
+            usage="A clock is corrected with --date-order, --offset or --start.",
         )
     return record
 

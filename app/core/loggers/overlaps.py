@@ -77,6 +77,7 @@ def _refuse_two_sensors(role: Role, one: Series, other: Series) -> None:
     if (same_stamps and np.median(np.abs(apart)) > _ROUNDING) or abs(np.median(apart)) > _ANOTHER_SENSOR:
         raise InputError(
             f"{one.file} and {other.file} both give the {ROLES[role]} from {written(one.times[common][0])}, and they "
-            f"conflict, typically by {np.median(np.abs(apart)):.2g}. Leave one out, correct its clock with --offset, "
-            f"or say which to use with {option_for(role)} FILE:COLUMN."
+            f"conflict, typically by {np.median(np.abs(apart)):.2g}. Leave one out, correct its clock, "
+            "or choose which column to use.",
+            usage=f"The options are --offset and {option_for(role)} FILE:COLUMN.",
         )

@@ -15,7 +15,6 @@ from app.core.record import Temperatures
 
 _SIDES: tuple[Role, ...] = ("t_in", "t_out")
 _ROOM_CELSIUS = (15, 28)
-_SURFACE_HINT = "Its name suggests a surface probe; if so, choose surface temperatures (--temperatures surface)."
 _STEADIER = 2  # how many times more one temperature must vary to count as the less steady
 
 
@@ -38,7 +37,7 @@ class Casting:
             if not self.is_open(role) or (role == "delta_t" and all(side in self.channels for side in _SIDES)):
                 continue
             if named and not fitting and temperatures == "air":
-                self.ask(role, named, _SURFACE_HINT)
+                self.ask_if_surface(role, named)
             else:
                 self._take_only(role, fitting or named)
 
@@ -63,6 +62,10 @@ class Casting:
         options = [(channel.name, channel.name) for channel in channels]
         question = f"Which column is the {ROLES[role]}? {reason}".strip()
         self.questions[role] = Question(self.source, question, role, options)
+
+    def ask_if_surface(self, role: Role, channels: Sequence[Channel]) -> None:
+        self.ask(role, channels, "Its name suggests a surface probe; if so, choose surface temperatures.")
+        self.questions[role].usage = "That is --temperatures surface."
 
     def _spare(self) -> list[Channel]:
         return [c for c in self.table.channels if c not in self.channels.values() and not is_by_product(c.description)]
@@ -105,7 +108,7 @@ def cast(sources: Sequence[Source], tables: Sequence[Table], temperatures: Tempe
         side, unnamed = side_of(stem), casting.unnamed_temperatures()
         if side in _SIDES and len(unnamed) == 1 and casting.is_open(side) and not _sides(casting):
             if casting.would_pass_for_air(stem):
-                casting.ask(side, unnamed, _SURFACE_HINT)
+                casting.ask_if_surface(side, unnamed)
             else:
                 _guess(casting, side, unnamed[0], "the file's name")
     missing = _missing_sides(castings)
@@ -131,17 +134,20 @@ def first_doubt(castings: Sequence[Casting]) -> InputError | None:
         if not casting.channels and any(casting.source.choices.column(role) != NOT_HERE for role in ROLES):
             return InputError(
                 f"{casting.source.name}: none of its columns ({', '.join(casting.table.signature)}) has a role. "
-                f"Give one, as in --t-out {casting.source.name}:COLUMN, or leave the file out."
+                "Give one a role, or leave the file out.",
+                usage=f"A role is given as in --t-out {casting.source.name}:COLUMN.",
             )
     return None
 
 
 def _ask_for(role: Role, castings: Sequence[Casting]) -> InputError:
+    usage = f"A column is chosen with {option_for(role)}."
     for casting in castings:
         if role in casting.channels:
             return InputError(
                 f"{casting.source.name}: the {ROLES[role]} column “{casting.channels[role].name}” holds no readings. "
-                f"Check the sensor's wiring, name another column with {option_for(role)}, or add another file."
+                "Check the sensor's wiring, choose another column, or add another file.",
+                usage,
             )
     for casting in sorted(castings, key=lambda casting: len(casting.channels)):
         spare = [c for c in casting.table.channels if c not in casting.channels.values() and c.mean is not None]
@@ -151,8 +157,7 @@ def _ask_for(role: Role, castings: Sequence[Casting]) -> InputError:
             return casting.questions[role]
     found = "; ".join(f"{casting.source.name} has {', '.join(casting.table.signature)}" for casting in castings)
     return InputError(
-        f"No {ROLES[role]} column was found: {found}. Add the file that holds it, "
-        f"or name its column with {option_for(role)}."
+        f"No {ROLES[role]} column was found: {found}. Add the file that holds it, or choose its column.", usage
     )
 
 
@@ -209,7 +214,7 @@ def _is_indoors(channel: Channel, other: Channel) -> bool:
 
 def _guess(casting: Casting, role: Role, channel: Channel, ground: str) -> None:
     if casting.would_pass_for_air(channel.description):
-        casting.ask(role, [channel], _SURFACE_HINT)
+        casting.ask_if_surface(role, [channel])
         return
     casting.channels[role] = channel
     casting.notes.append(f"“{channel.name}” was taken for the {ROLES[role]}, from {ground}")

@@ -72,9 +72,13 @@ class Question(InputError):
         super().__init__(question)
 
     def __str__(self) -> str:
+        return f"{self.source.name}: {self.question}"
+
+    @property
+    def with_usage(self) -> str:
         option = option_for(self.choice) + f" {self.source.name}:VALUE" * self.among_several
         listed = ": " + "; ".join(label for _, label in self.options) if self.options else ""
-        return f"{self.source.name}: {self.question} Answer with {option}{listed}."
+        return f"{super().with_usage} Answer with {option}{listed}."
 
 
 def option_for(choice: str) -> str:

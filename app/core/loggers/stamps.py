@@ -126,7 +126,8 @@ def dated_times(source: Source, fields: Fields, notes: list[str]) -> Times:
         as_chosen = f" when read {DATE_ORDERS[order]}" if chosen else ""
         raise InputError(
             f"{source.name}: {least[0]} of {len(codes)} dates do not exist{as_chosen}. "
-            "Check --date-order, or export the file again with dates like 2025-01-31."
+            "Check the order of day and month, or export the file again with dates like 2025-01-31.",
+            usage="The order is set with --date-order.",
         )
     if any((other != days).any() for other in rivals.values()):
         options = [

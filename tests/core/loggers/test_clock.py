@@ -88,8 +88,9 @@ def test_a_stray_last_stamp_moves_nothing(log, saved, assert_holds):
 def test_a_reset_asks_for_the_true_restart(log, saved, assert_holds):
     frame = log().drop(log().index[150:170])
     source = saved(jumped(frame, "-8800D", 150))
-    with pytest.raises(Question, match=r"line 152.*--restart"):
+    with pytest.raises(Question, match="line 152") as asked:
         build_record([source])
+    assert "--restart" in asked.value.with_usage
     assert_holds(build_record([source.choosing(restarts=(str(frame.index[150]),))]), frame.asfreq("10min"))
 
 
@@ -119,8 +120,9 @@ def test_files_in_two_zones_go_by_the_plates_clock(log, saved):
 def test_utc_beside_a_zoneless_file_is_a_question(log, saved, assert_holds):
     frame = log().tz_localize("+01:00")
     flux, probes = saved(frame[["q"]].tz_convert("UTC"), "flux"), saved(log()[["t_in", "t_out"]], "probes")
-    with pytest.raises(Question, match="--utc-offset probes:"):
+    with pytest.raises(Question) as asked:
         build_record([flux, probes])
+    assert "--utc-offset probes:" in asked.value.with_usage
     record = build_record([flux, probes.choosing(utc_offset=1)])
     assert_holds(record, frame)
     assert record.start.utcoffset() == HOUR

@@ -140,8 +140,9 @@ def test_what_is_ambiguous_is_asked(log, saved, assert_holds, change, choice, an
 
 
 def test_two_probes_alike_are_not_guessed(log, saved):
-    with pytest.raises(Question, match="--t-in: T1; T2"):
+    with pytest.raises(Question) as asked:
         build_record([saved(log().assign(t_out=log().t_in - 4).set_axis(["T1", "T2", "q"], axis=1))])
+    assert "--t-in: T1; T2" in asked.value.with_usage
 
 
 def test_probes_named_after_the_wall_are_not_taken_for_air_unasked(log, saved, assert_holds):

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 
 import numpy as np
@@ -149,8 +150,9 @@ def test_unit_in_a_column_of_its_own(saved):
 
 def test_two_date_orders_are_a_question(log, saved, assert_holds):
     text = log(hours=6).to_csv(date_format="%d/%m/%Y %H:%M")
-    with pytest.raises(Question, match=r"--date-order.*05 February.*02 May") as asked:
+    with pytest.raises(Question, match="more than one order") as asked:
         read_table(saved(text))
+    assert re.search(r"--date-order.*05 February.*02 May", asked.value.with_usage)
     answered = asked.value.source.choosing(**{asked.value.choice: asked.value.options[0][0]})
     assert_holds(build_record([answered]), log(hours=6))
 
@@ -176,15 +178,17 @@ def test_a_spreadsheet_exchanged_day_and_month_up_to_the_12th(log, saved, assert
     ],
 )
 def test_elapsed_time_needs_a_start(log, saved, assert_holds, name, counts):
-    with pytest.raises(Question, match="--start"):
+    with pytest.raises(Question) as asked:
         read_table(saved(counted(log(), counts, name)))
+    assert "--start" in asked.value.with_usage
     assert_holds(build_record([saved(counted(log(), counts, name), start="2024-02-05 12:00")]), log())
 
 
 def test_two_sheets_of_readings_are_a_question(log, saved, assert_holds):
     content = workbook(North=log(hours=9, seed=1), South=log(hours=9))
-    with pytest.raises(Question, match="--sheet: North; South"):
+    with pytest.raises(Question) as asked:
         read_table(saved(content))
+    assert "--sheet: North; South" in asked.value.with_usage
     assert_holds(build_record([saved(content, sheet="South")]), log(hours=9))
 
 
