@@ -83,6 +83,8 @@ def _fix(faults: tuple[Fault, ...]) -> Verdict:
     next_step = f"Check the set-up, then choose {choices}." if choices else "Check the set-up and the import's units."
     if faults[0].kind == "reversed":
         next_step = "Find out which it is. Leave the sensors as they are, and correct the readings."
+    if faults[0].kind == "wrong_unit":
+        next_step = "Check the column and its unit in the logger's set-up, and correct the import."
     if faults[0].kind == "sun_on_plate":
         next_step = "For glazing, set the element to light and give its night hours. On a wall, shade the plate."
     return Verdict("fix", tuple(fault.message for fault in faults), next_step, faults[0])

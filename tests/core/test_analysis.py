@@ -123,6 +123,14 @@ def test_a_reversed_plate_is_a_question_and_one_remedy_mends_it():
     assert mended.headline == analyse(PLATE_LEFT).headline
 
 
+@pytest.mark.parametrize("scale", [0.06, 60])
+def test_a_wrong_unit_points_to_the_import_and_not_to_keeping_the_readings(scale):
+    record = brick_wall(4)
+    verdict = analyse(replace(record, q=scale * record.q)).verdict
+    assert (verdict.name, verdict.fault.kind) == ("fix", "wrong_unit")
+    assert "correct the import" in verdict.next_step
+
+
 def test_later_flux_that_disagrees_withdraws_move():
     analysis = analyse(replace(WALL, q=WALL.q * np.interp(STEP, [2 * DAY, 3 * DAY], [1, 1.4]))[: 4 * DAY], Settings(48))
     assert (analysis.calibration.verdict.name, analysis.verdict.name) == ("move", "wait")
